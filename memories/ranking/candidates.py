@@ -1,0 +1,52 @@
+"""What ranking takes, and what it gives back."""
+
+from dataclasses import dataclass
+from enum import IntEnum
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+Floats = NDArray[np.floating[Any]]
+Integers = NDArray[np.integer[Any]]
+Flags = NDArray[np.bool_]
+
+
+class Role(IntEnum):
+    NONE = 0
+    USER = 1
+    ASSISTANT = 2
+    SYSTEM = 3
+    TOOL = 4
+
+
+@dataclass(frozen=True, slots=True)
+class Candidates:
+    """One entry for each stored part of each memory that the caller may see, in any order."""
+
+    memory: Integers  # the same for the parts of one memory
+    part: Integers
+    is_message: Flags
+    role: Integers
+    speaker: Integers  # `speaker_key` of the name
+    session: Integers  # 0 for none
+    position: Integers  # in the session; there may be gaps
+    said_at: Floats  # Unix seconds
+    said_on: Integers  # days since 1970, by the speaker's own clock
+    importance: Floats
+    words: Integers
+    traits: Integers
+    term_counts: Integers
+    cosine: Floats  # NaN where the entry or the query has no vector
+    eligible: Flags  # the others give context and statistics, but are never results
+    terms: NDArray[np.uint32]  # every entry's terms, end to end
+
+    def __len__(self) -> int:
+        return len(self.memory)
+
+
+@dataclass(frozen=True, slots=True)
+class Hit:
+    index: int  # the entry of the memory's best part
+    score: float
+    shares: dict[str, float] | None = None  # what each signal added to the sum that orders hits

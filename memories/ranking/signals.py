@@ -1,0 +1,1 @@
+SIGNAL_NAMES: tuple[str, ...] = ("meaning", "keywords", "speaker", "date")

@@ -1,0 +1,57 @@
+"""Facts about a text that ranking uses, worked out once, when it is stored."""
+
+import re
+from enum import IntFlag
+
+
+class Trait(IntFlag):
+    """Stored with each part, so a flag's value may never change."""
+
+    ENDS_ASKING = 1
+    ASKS = 2
+    TIME = 4
+    FIRST_PERSON = 8
+    SECOND_PERSON = 16
+    NUMBER = 32
+    NAME = 64
+    YESTERDAY = 128
+    LAST_WEEK = 256
+    LAST_MONTH = 512
+    AHEAD = 1024
+    DURATION = 2048
+
+
+_WEEKDAY = r"(?:mon|tues|wednes|thurs|fri|satur|sun)day"
+_DAY = rf"(?:{_WEEKDAY}|mon|tues?|wed|thur?s?|fri|sat|sun)"
+_MONTH = "january|february|march|april|june|july|august|september|october|november|december"
+_UNIT = r"(?:minute|hour|day|night|week|weekend|month|year|decade)"
+_PERIOD = rf"(?:{_UNIT}|{_DAY}|morning|afternoon|evening|spring|summer|autumn|fall|winter)"
+_COUNT = r"(?:\d+|two|three|four|five|six|seven|eight|nine|ten|eleven|twelve|twenty)"
+
+_PATTERNS = {
+    Trait.ENDS_ASKING: r"[?？؟]\W{0,8}$",
+    Trait.ASKS: r"[?？؟]",
+    Trait.TIME: (
+        rf"\b(?:yesterday|today|tonight|tomorrow|ago|recently|the other day|{_WEEKDAY}s?|{_MONTH}"
+        rf"|(?:last|next|this|past|coming) {_PERIOD}|(?:{_COUNT}|few|couple of) {_UNIT}s?|in may"
+        r"|(?:19|20)\d\d|\d\d?(?::\d\d| ?[ap]m|st|nd|rd|th))\b"
+        r"|[昨今明去][天日年]|[上下先来來][周週月]|\d[年月日点時]"
+    ),
+    Trait.FIRST_PERSON: r"\b(?:i|im|ive|my|we|our)\b|[我私僕]",
+    Trait.SECOND_PERSON: r"\b(?:you|your|u|ur)\b|[你您]",
+    Trait.NUMBER: rf"\d|\b(?:{_COUNT}|once|twice|hundred|thousand)\b",
+    Trait.NAME: r"(?-i:[a-z] [\"“]?[A-Z][A-Za-z])",
+    Trait.YESTERDAY: r"\b(?:yesterday|last night)\b|昨[天日晚]",
+    Trait.LAST_WEEK: (
+        rf"\b(?:(?:last|past) (?:week|weekend|{_DAY})|(?:days|a week) ago|the other day)\b"
+        r"|上周|先週"
+    ),
+    Trait.LAST_MONTH: r"\b(?:(?:last|past) month|(?:weeks|a month) ago)\b|上个月|先月",
+    Trait.AHEAD: rf"\b(?:tomorrow|(?:next|coming) {_PERIOD})\b|明[天日]|下周|来週",
+    Trait.DURATION: rf"\b(?:(?:{_COUNT}|an?|few|couple of|for) {_UNIT}s?|since)\b",
+}
+_COMPILED = {trait: re.compile(pattern, re.IGNORECASE) for trait, pattern in _PATTERNS.items()}
+
+
+def traits_of(text: str) -> int:
+    return sum(trait for trait, pattern in _COMPILED.items() if pattern.search(text))
