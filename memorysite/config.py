@@ -1,0 +1,186 @@
+"""Settings from the environment. Loading them imports no Django and writes nothing."""
+
+import ipaddress
+import os
+import re
+from pathlib import Path
+from typing import Annotated, Any, Literal, Self
+from urllib.parse import urlsplit
+
+import dj_database_url
+import platformdirs
+from pydantic import Field, ValidationError, field_validator, model_validator
+from pydantic_settings import BaseSettings, NoDecode, SettingsConfigDict
+
+from memorysite.runtime.home import APPLICATION_ROLE, DATABASE_NAME, OWNER_ROLE, SOCKET_PORT, Home
+
+PREFIX = "MEMORYSITE_"
+POSTGRESQL_ENGINE = "django.db.backends.postgresql"
+LOOPBACK_NAMES = ("localhost", "127.0.0.1", "[::1]")
+# libpq would wait for minutes on a host that drops packets.
+CONNECT_TIMEOUT_SECONDS = 5
+
+
+class ConfigError(Exception):
+    """A setting is wrong. The message names the variable and never repeats its value."""
+
+
+def _default_home() -> Path:
+    if os.geteuid() == 0:
+        return Path("/var/lib/memorysite")
+    return platformdirs.user_data_path("memorysite")
+
+
+class Config(BaseSettings):
+    model_config = SettingsConfigDict(
+        env_prefix=PREFIX, env_ignore_empty=True, hide_input_in_errors=True
+    )
+
+    home: Path = Field(default_factory=_default_home)
+    host: str = "127.0.0.1"
+    port: int = Field(default=8000, ge=1, le=65535)
+    secret_key: str = Field(default="", repr=False)
+    allowed_hosts: Annotated[list[str], NoDecode] = []
+    database_url: str | None = Field(default=None, validation_alias="DATABASE_URL", repr=False)
+    migration_database_url: str | None = Field(default=None, repr=False)
+    redis_url: str | None = Field(default=None, validation_alias="REDIS_URL", repr=False)
+    embedder: str = "Xenova/all-MiniLM-L6-v2"
+    web_workers: int = Field(default=1, ge=1, le=64)
+    web_threads: int = Field(default=4, ge=1, le=64)
+    worker_threads: int = Field(default=2, ge=1, le=64)
+    log_level: Literal["DEBUG", "INFO", "WARNING", "ERROR"] = "WARNING"
+
+    @field_validator("home")
+    @classmethod
+    def _resolve_home(cls, home: Path) -> Path:
+        path = os.path.realpath(os.path.expanduser(home))
+        if os.path.exists(path) and not os.path.isdir(path):
+            raise ValueError("it must be a folder")
+        return Path(path)
+
+    @field_validator("host")
+    @classmethod
+    def _check_host(cls, host: str) -> str:
+        try:
+            return str(ipaddress.ip_address("127.0.0.1" if host == "localhost" else host))
+        except ValueError:
+            raise ValueError("it must be an IP address, such as 127.0.0.1 or 0.0.0.0") from None
+
+    @field_validator("allowed_hosts", mode="before")
+    @classmethod
+    def _split_hosts(cls, hosts: str | list[str]) -> list[str]:
+        names = hosts.replace(",", " ").split() if isinstance(hosts, str) else hosts
+        if not all(re.fullmatch(r"\*|[\w.-]+|\[[0-9a-fA-F:.]+\]", name) for name in names):
+            raise ValueError("it must be host names with commas between, without scheme or port")
+        return names
+
+    @field_validator("database_url", "migration_database_url")
+    @classmethod
+    def _check_database_url(cls, url: str | None) -> str | None:
+        if url is not None:
+            _parse_database_url(url)
+        return url
+
+    @field_validator("redis_url")
+    @classmethod
+    def _check_redis_url(cls, url: str | None) -> str | None:
+        if url is None:
+            return None
+        try:
+            parts = urlsplit(url)
+            valid = parts.scheme in {"redis", "rediss"} and parts.hostname and parts.port != 0
+        except ValueError:
+            valid = False
+        if not valid:
+            raise ValueError("it must look like redis://HOST:6379/0")
+        return url
+
+    @field_validator("log_level", mode="before")
+    @classmethod
+    def _fold_log_level(cls, level: str) -> str:
+        return level.upper()
+
+    @model_validator(mode="after")
+    def _complete(self) -> Self:
+        if self.migration_database_url and not self.database_url:
+            raise ConfigError(f"{PREFIX}MIGRATION_DATABASE_URL is set, so DATABASE_URL must be.")
+        try:
+            self.secret_key = self.secret_key or Home(self.home).read_secret_key()
+        except OSError as error:
+            raise ConfigError(f"{PREFIX}HOME cannot be read: {error}.") from None
+        names = [*self.allowed_hosts, *LOOPBACK_NAMES, self._local_host]
+        self.allowed_hosts = list(dict.fromkeys(names))
+        return self
+
+    @property
+    def _local_host(self) -> str:
+        host = {"0.0.0.0": "127.0.0.1", "::": "::1"}.get(self.host, self.host)
+        return f"[{host}]" if ":" in host else host
+
+    @property
+    def url(self) -> str:
+        """Where a program on this machine finds the service."""
+        return f"http://{self._local_host}:{self.port}"
+
+    @property
+    def broker_folder(self) -> Path:
+        return Home(self.home).broker
+
+    def databases(self) -> dict[str, dict[str, Any]]:
+        """Django's DATABASES: "default" serves requests and jobs, and "owner" migrates."""
+        if self.database_url:
+            return {
+                "default": _parse_database_url(self.database_url),
+                "owner": _parse_database_url(self.migration_database_url or self.database_url),
+            }
+        return {
+            "default": self._private_database(APPLICATION_ROLE),
+            "owner": self._private_database(OWNER_ROLE),
+        }
+
+    def _private_database(self, role: str) -> dict[str, Any]:
+        return {
+            "ENGINE": POSTGRESQL_ENGINE,
+            "NAME": DATABASE_NAME,
+            "USER": role,
+            "HOST": str(Home(self.home).socket),
+            "PORT": SOCKET_PORT,
+            "OPTIONS": {"connect_timeout": CONNECT_TIMEOUT_SECONDS},
+        }
+
+
+def _parse_database_url(url: str) -> dict[str, Any]:
+    try:
+        database: dict[str, Any] = dict(dj_database_url.parse(url))
+    except ValueError:
+        database = {}
+    if database.get("ENGINE") != POSTGRESQL_ENGINE or not database.get("NAME"):
+        raise ValueError(
+            "it must look like postgresql://USER:PASSWORD@HOST:5432/NAME, "
+            "with special characters percent-encoded"
+        )
+    database.setdefault("OPTIONS", {}).setdefault("connect_timeout", CONNECT_TIMEOUT_SECONDS)
+    return database
+
+
+def variables() -> list[str]:
+    """The names of the environment variables that `load` reads."""
+    return [_variable(field) for field in Config.model_fields]
+
+
+def _variable(field: str) -> str:
+    if field not in Config.model_fields:
+        return field  # pydantic has already given the alias
+    return str(Config.model_fields[field].validation_alias or PREFIX + field.upper())
+
+
+def load() -> Config:
+    try:
+        return Config()
+    except ValidationError as error:
+        faults = [
+            f"{_variable(str(fault['loc'][0]))} is not valid: "
+            + fault["msg"].removeprefix("Value error, ").replace("Input should", "it must")
+            for fault in error.errors()
+        ]
+        raise ConfigError("; ".join(faults) + ".") from None

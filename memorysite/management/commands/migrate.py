@@ -1,0 +1,21 @@
+from typing import Any
+
+from django.core.management.base import CommandParser
+from django.core.management.commands import migrate
+
+from memorysite.runtime.provisioning import OWNER, provisioned
+
+
+class Command(migrate.Command):
+    help = "Update the schema as the tables' owner, and grant the application's role its use."
+
+    def add_arguments(self, parser: CommandParser) -> None:
+        super().add_arguments(parser)
+        parser.set_defaults(database=OWNER)
+
+    def handle(self, *args: Any, **options: Any) -> None:
+        if options["plan"] or options["check_unapplied"]:
+            super().handle(*args, **options)
+            return
+        with provisioned():
+            super().handle(*args, **options)
