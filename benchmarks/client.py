@@ -1,0 +1,82 @@
+"""A keep-alive client of the service API, light enough not to show in a timing."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from datetime import datetime
+from http import HTTPStatus
+from http.client import HTTPConnection
+from typing import Any
+
+import orjson
+
+TIMEOUT_SECONDS = 120
+
+
+class ServiceError(Exception):
+    """The service did not do what was asked, so any figure would mislead."""
+
+
+@dataclass(frozen=True)
+class Message:
+    role: str
+    name: str | None
+    content: str
+    occurred_at: datetime
+
+
+@dataclass(frozen=True)
+class Result:
+    id: str
+    score: float
+
+
+@dataclass(frozen=True)
+class Options:
+    """How to search. `mode` and `without` are left to the service unless given."""
+
+    top_k: int = 10
+    learn: bool = False
+    mode: str | None = None
+    without: tuple[str, ...] = ()
+
+
+class Client:
+    def __init__(self, host: str, port: int, key: str) -> None:
+        self._connection = HTTPConnection(host, port, timeout=TIMEOUT_SECONDS)
+        self._headers = {"Authorization": f"Bearer {key}", "Content-Type": "application/json"}
+
+    def close(self) -> None:
+        self._connection.close()
+
+    def add_fact(self, user_id: str, content: str) -> str:
+        return str(self._post("/v1/memories", {"user_id": user_id, "content": content})["id"])
+
+    def add_messages(self, user_id: str, session_id: str, messages: Sequence[Message]) -> list[str]:
+        body = {
+            "user_id": user_id,
+            "session_id": session_id,
+            "messages": [_given(vars(message)) for message in messages],
+            "extract": False,
+        }
+        return list(self._post("/v1/messages", body)["ids"])
+
+    def search(self, user_id: str, query: str, options: Options) -> list[Result]:
+        answer = self._post(
+            "/v1/search", {"user_id": user_id, "query": query} | _given(vars(options))
+        )
+        if answer["degraded"]:
+            raise ServiceError(f"Search ran without {', '.join(answer['degraded'])}.")
+        return [Result(result["id"], result["score"]) for result in answer["results"]]
+
+    def _post(self, path: str, body: dict[str, Any]) -> Any:
+        self._connection.request("POST", path, orjson.dumps(body), self._headers)
+        response = self._connection.getresponse()
+        content = response.read()
+        if response.status not in (HTTPStatus.OK, HTTPStatus.CREATED):
+            detail = content.decode(errors="replace")
+            raise ServiceError(f"POST {path} gave {response.status}: {detail}")
+        return orjson.loads(content)
+
+
+def _given(fields: dict[str, Any]) -> dict[str, Any]:
+    return {name: value for name, value in fields.items() if value not in (None, ())}

@@ -1,0 +1,39 @@
+"""Timing two ways of doing the same work."""
+
+import time
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, field
+from typing import TypeVar
+
+import numpy as np
+
+Work = TypeVar("Work")
+
+
+@dataclass
+class Timings:
+    seconds: list[float] = field(default_factory=list)
+
+    def record(self, action: Callable[[Work], object], work: Work) -> None:
+        start = time.perf_counter()
+        action(work)
+        self.seconds.append(time.perf_counter() - start)
+
+    def percentile_ms(self, percent: float) -> float:
+        return 1000 * float(np.percentile(self.seconds, percent))
+
+
+def interleave(
+    items: Iterable[Work], first: Callable[[Work], object], second: Callable[[Work], object]
+) -> tuple[Timings, Timings]:
+    """Time both actions on each item, so that the machine's noise falls on both alike.
+
+    They take turns at going first, since each leaves the processor's caches to the other.
+    """
+    of_first, of_second = Timings(), Timings()
+    order = [(of_first, first), (of_second, second)]
+    for item in items:
+        for timings, action in order:
+            timings.record(action, item)
+        order.reverse()
+    return of_first, of_second
