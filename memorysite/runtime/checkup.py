@@ -1,0 +1,195 @@
+"""The findings of `memorysite doctor`. Looking changes nothing, and needs nothing to run."""
+
+import os
+import shutil
+from collections.abc import Iterator
+from dataclasses import dataclass
+from enum import StrEnum
+
+import redis
+from django import db
+from django.core.exceptions import ImproperlyConfigured
+from django.db.migrations.executor import MigrationExecutor
+
+from memories import embedders
+from memorysite.config import Config
+from memorysite.runtime import diagnosis, network, postgres, roster
+from memorysite.runtime.errors import StartError
+from memorysite.runtime.home import Home
+from tenants import jobs
+from tenants.rls import require_ordinary_role
+
+START = "Run `memorysite up`."
+MIGRATE = "Run `memorysite migrate`."
+LOW_DISK_BYTES = 500_000_000
+SHORTEST_SECRET_KEY = 32
+LATE_JOB_SECONDS = 600
+BROKER_TIMEOUT_SECONDS = 3
+
+
+class State(StrEnum):
+    ON = "on"
+    OFF = "off"
+    # Set up, but wrongly: starting the service would not mend it.
+    FAULT = "fault"
+
+
+@dataclass(frozen=True)
+class Finding:
+    name: str
+    state: State
+    detail: str
+    remedy: str | None = None
+
+
+def examine(config: Config) -> list[Finding]:
+    running = roster.read(Home(config.home))
+    return [
+        _home(config),
+        _secret_key(config),
+        *_database(config),
+        _embedder(config.embedder),
+        _broker(config),
+        _web(running.url if running else config.url),
+        _process("worker", running),
+        _process("beat", running),
+    ]
+
+
+def _home(config: Config) -> Finding:
+    home = config.home
+    if not home.exists():
+        return Finding("home", State.OFF, f"{home} does not exist yet.", START)
+    if not os.access(home, os.W_OK):
+        remedy = "Run as its owner, or change MEMORYSITE_HOME."
+        return Finding("home", State.FAULT, f"{home} is not writable.", remedy)
+    free = shutil.disk_usage(home).free
+    detail = f"{home}, with {free / 1e9:.1f} GB free."
+    if free < LOW_DISK_BYTES:
+        return Finding("home", State.FAULT, detail, "Make room on that disk.")
+    return Finding("home", State.ON, detail)
+
+
+def _secret_key(config: Config) -> Finding:
+    home = Home(config.home)
+    if not config.secret_key:
+        remedy = "Run `memorysite up`, or set MEMORYSITE_SECRET_KEY."
+        return Finding("secret key", State.OFF, "There is none yet.", remedy)
+    if len(config.secret_key) < SHORTEST_SECRET_KEY:
+        remedy = f"Use {SHORTEST_SECRET_KEY} random characters or more, then issue new API keys."
+        return Finding("secret key", State.FAULT, "It is short enough to guess.", remedy)
+    from_file = config.secret_key == home.read_secret_key()
+    source = home.secret_key if from_file else "MEMORYSITE_SECRET_KEY"
+    return Finding("secret key", State.ON, f"From {source}.")
+
+
+def _database(config: Config) -> Iterator[Finding]:
+    try:
+        origin = None if config.database_url else postgres.origin_of(Home(config.home))
+        version = _value("SHOW server_version")
+    except StartError as error:
+        yield Finding("database", State.FAULT, str(error))
+    except db.OperationalError as error:
+        if config.database_url:
+            detail = diagnosis.explain(error) or str(error)
+            remedy = "Start the server, or correct the URL; `memorysite migrate` makes the role."
+            yield Finding("database", State.FAULT, detail, remedy)
+        else:
+            yield Finding("database", State.OFF, "The private PostgreSQL is not running.", START)
+    else:
+        place = f"private ({origin.source})" if origin else "from DATABASE_URL"
+        yield Finding("database", State.ON, f"PostgreSQL {version}, {place}.")
+        yield _pgvector()
+        yield _role()
+        yield (migrations := _migrations())
+        if migrations.state is State.ON:
+            yield _jobs()
+
+
+def _value(query: str) -> str | None:
+    with db.connection.cursor() as cursor:
+        cursor.execute(query)
+        row = cursor.fetchone()
+    return row[0] if row else None
+
+
+def _pgvector() -> Finding:
+    if version := _value("SELECT extversion FROM pg_extension WHERE extname = 'vector'"):
+        return Finding("pgvector", State.ON, f"Version {version}.")
+    return Finding("pgvector", State.OFF, "The database lacks the vector extension.", MIGRATE)
+
+
+def _role() -> Finding:
+    try:
+        require_ordinary_role()
+    except ImproperlyConfigured as error:
+        return Finding("role", State.FAULT, "It bypasses row-level security.", str(error))
+    role = _value("SELECT current_user")
+    return Finding("role", State.ON, f"{role} is held by row-level security.")
+
+
+def _migrations() -> Finding:
+    try:
+        executor = MigrationExecutor(db.connection)
+    except db.ProgrammingError:
+        return Finding("migrations", State.OFF, "The role may not read the tables.", MIGRATE)
+    if plan := executor.migration_plan(executor.loader.graph.leaf_nodes()):
+        return Finding("migrations", State.OFF, f"{len(plan)} not applied.", MIGRATE)
+    return Finding("migrations", State.ON, "All applied.")
+
+
+def _jobs() -> Finding:
+    backlog = jobs.backlog()
+    detail = f"{backlog.queued} queued, {backlog.running} running, {backlog.failed} failed."
+    waited = backlog.oldest_queued_seconds or 0
+    if waited > LATE_JOB_SECONDS:
+        detail += f" The oldest has waited {waited // 60:.0f} minutes."
+        remedy = "See that a worker and Beat run, and read the worker's log."
+        return Finding("jobs", State.FAULT, detail, remedy)
+    return Finding("jobs", State.ON, detail)
+
+
+def _embedder(name: str) -> Finding:
+    if embedders.is_ready(name):
+        return Finding("embedder", State.ON, f"{name}, for new tenants.")
+    return Finding(
+        "embedder",
+        State.OFF,
+        f"{name} is not on this machine, so search uses keywords only.",
+        "Run `memorysite up` where it can reach huggingface.co, "
+        "or set MEMORYSITE_EMBEDDER to a model's folder or to `fast`.",
+    )
+
+
+def _broker(config: Config) -> Finding:
+    if not config.redis_url:
+        folder = config.broker_folder
+        if not folder.is_dir():
+            remedy = "Run `memorysite up`, or set REDIS_URL."
+            return Finding("broker", State.OFF, f"{folder} does not exist yet.", remedy)
+        return Finding("broker", State.ON, f"Files in {folder}. REDIS_URL would replace them.")
+    try:
+        with redis.Redis.from_url(
+            config.redis_url,
+            socket_connect_timeout=BROKER_TIMEOUT_SECONDS,
+            socket_timeout=BROKER_TIMEOUT_SECONDS,
+        ) as client:
+            client.ping()
+    except (redis.RedisError, ValueError) as error:
+        detail = f"Redis does not answer ({type(error).__name__})."
+        return Finding("broker", State.FAULT, detail, "Start Redis, or correct REDIS_URL.")
+    return Finding("broker", State.ON, "Redis, from REDIS_URL.")
+
+
+def _web(url: str) -> Finding:
+    if network.is_ready(url):
+        return Finding("web", State.ON, f"Ready at {url}.")
+    return Finding("web", State.OFF, f"Nothing is ready at {url}.", START)
+
+
+def _process(name: str, running: roster.Roster | None) -> Finding:
+    if running is None:
+        return Finding(name, State.OFF, "`memorysite up` is not running on this home.", START)
+    if name not in running.pids:
+        return Finding(name, State.FAULT, "It has ended.", "Read the output of `memorysite up`.")
+    return Finding(name, State.ON, f"Process {running.pids[name]}.")

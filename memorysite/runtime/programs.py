@@ -1,0 +1,56 @@
+"""The command lines of the web server, the worker and Beat."""
+
+import subprocess
+import sys
+
+from memorysite.config import Config
+from memorysite.runtime.supervisor import Program
+
+CELERY = ("-m", "celery", "--quiet", "--no-color", "--app", "memorysite.celery:app")
+# A thread that ends takes its database connection with it. This is Granian's maximum.
+THREAD_IDLE_SECONDS = 600
+REQUEST_GRACE_SECONDS = 10
+# Celery's warning concerns pickled messages, which the worker does not accept.
+ROOT_WARNING = "ignore:You're running the worker with superuser privileges"
+
+
+def web(config: Config) -> Program:
+    return _python(
+        "web",
+        *("-m", "granian", "--interface=wsgi", "--http=1", "--no-ws"),
+        f"--host={config.host}",
+        f"--port={config.port}",
+        f"--workers={config.web_workers}",
+        f"--blocking-threads={config.web_threads}",
+        f"--blocking-threads-idle-timeout={THREAD_IDLE_SECONDS}",
+        f"--workers-kill-timeout={REQUEST_GRACE_SECONDS}",
+        "--respawn-failed-workers",
+        f"--log-level={config.log_level.lower()}",
+        "memorysite.wsgi:application",
+    )
+
+
+def worker(config: Config) -> Program:
+    return _python(
+        "worker",
+        *("-W", ROOT_WARNING, *CELERY, "worker"),
+        # Threads share one copy of each model, and jobs mostly wait with the GIL released.
+        "--pool=threads",
+        f"--concurrency={config.worker_threads}",
+        # Job rows coordinate the workers, so they have nothing to tell each other.
+        *("--without-gossip", "--without-mingle", "--without-heartbeat"),
+        f"--loglevel={config.log_level}",
+    )
+
+
+def beat(config: Config) -> Program:
+    return _python("beat", *CELERY, "beat", f"--loglevel={config.log_level}")
+
+
+def _python(name: str, *arguments: str) -> Program:
+    def launch() -> subprocess.Popen[bytes]:
+        return subprocess.Popen(
+            [sys.executable, "-u", *arguments], stdin=subprocess.DEVNULL, start_new_session=True
+        )
+
+    return Program(name, launch)

@@ -1,0 +1,96 @@
+"""Run the whole service on one machine: the steps of `memorysite up`."""
+
+import os
+import sys
+import time
+from typing import NoReturn
+
+from django.conf import settings
+from django.core.management import call_command
+from django.db import connections
+
+from memories import embedders
+from memorysite.config import Config
+from memorysite.runtime import network, programs, roster, welcome
+from memorysite.runtime.errors import StartError
+from memorysite.runtime.home import Home
+from memorysite.runtime.postgres import PrivatePostgres
+from memorysite.runtime.supervisor import Supervisor
+from tenants.rls import require_ordinary_role
+
+READY_TIMEOUT_SECONDS = 120
+TEND_EVERY_SECONDS = 0.25
+
+
+def run(config: Config) -> NoReturn:
+    """Serve until interrupted."""
+    home = Home(config.home)
+    with home.claim(), Supervisor() as supervisor:
+        network.require_free_port(config)
+        if not config.database_url:
+            PrivatePostgres(home).start(supervisor)
+        _prepare_database(config, home)
+        _fetch_model(config.embedder)
+        network.require_free_port(config)  # again, since a first start takes a while
+        supervisor.start(programs.web(config), programs.worker(config), programs.beat(config))
+        _record(config, supervisor)
+        _wait_until_ready(config, supervisor)
+        welcome.show(home, config.url)
+        print(f"Memorysite is ready at {config.url} (Ctrl-C stops it).", flush=True)
+        _supervise(config, supervisor)
+
+
+def _prepare_database(config: Config, home: Home) -> None:
+    try:
+        call_command("migrate", verbosity=0, interactive=False)
+        require_ordinary_role()
+        if not config.secret_key:
+            settings.SECRET_KEY = home.create_secret_key()
+        is_first_start = welcome.prepare(home)
+    finally:
+        connections.close_all()
+    if not config.secret_key and not is_first_start:
+        _warn(
+            "This database has tenants, but the secret key is new, so their API keys will be "
+            "refused. Set MEMORYSITE_SECRET_KEY to the earlier key."
+        )
+
+
+def _fetch_model(name: str) -> None:
+    if embedders.is_ready(name):
+        return
+    print(f"Fetching the embedding model {name}...", flush=True)
+    try:
+        embedders.fetch(name, progress=True)
+    except embedders.EmbedderUnavailable as error:
+        _warn(f"{error} Search uses keywords for now, and memories are embedded later.")
+
+
+def _wait_until_ready(config: Config, supervisor: Supervisor) -> None:
+    deadline = time.monotonic() + READY_TIMEOUT_SECONDS
+    while not network.is_ready(config.url):
+        if ended := supervisor.ended():
+            raise StartError(f"The {ended[0]} process ended as it started: see its output above.")
+        if time.monotonic() > deadline:
+            raise StartError(
+                f"{config.url}/readyz was not ready after {READY_TIMEOUT_SECONDS} s: "
+                "set MEMORYSITE_LOG_LEVEL=INFO to see more."
+            )
+        time.sleep(0.05)
+
+
+def _supervise(config: Config, supervisor: Supervisor) -> NoReturn:
+    while True:
+        before = supervisor.pids()
+        supervisor.tend()
+        if supervisor.pids() != before:
+            _record(config, supervisor)
+        time.sleep(TEND_EVERY_SECONDS)
+
+
+def _record(config: Config, supervisor: Supervisor) -> None:
+    roster.write(Home(config.home), config.url, {"up": os.getpid(), **supervisor.pids()})
+
+
+def _warn(message: str) -> None:
+    print(message, file=sys.stderr, flush=True)
