@@ -12,6 +12,7 @@ import platformdirs
 from pydantic import Field, ValidationError, field_validator, model_validator
 from pydantic_settings import BaseSettings, NoDecode, SettingsConfigDict
 
+from memories.embedders import DEFAULT_EMBEDDER, canonical_name
 from memorysite.runtime.home import APPLICATION_ROLE, DATABASE_NAME, OWNER_ROLE, SOCKET_PORT, Home
 
 PREFIX = "MEMORYSITE_"
@@ -22,7 +23,7 @@ CONNECT_TIMEOUT_SECONDS = 5
 
 
 class ConfigError(Exception):
-    """A setting is wrong. The message names the variable and never repeats its value."""
+    """A setting is wrong. The message names the variable and never repeats a secret."""
 
 
 def _default_home() -> Path:
@@ -44,7 +45,7 @@ class Config(BaseSettings):
     database_url: str | None = Field(default=None, validation_alias="DATABASE_URL", repr=False)
     migration_database_url: str | None = Field(default=None, repr=False)
     redis_url: str | None = Field(default=None, validation_alias="REDIS_URL", repr=False)
-    embedder: str = "Xenova/all-MiniLM-L6-v2"
+    embedder: str = DEFAULT_EMBEDDER
     web_workers: int = Field(default=1, ge=1, le=64)
     web_threads: int = Field(default=4, ge=1, le=64)
     worker_threads: int = Field(default=2, ge=1, le=64)
@@ -94,6 +95,11 @@ class Config(BaseSettings):
         if not valid:
             raise ValueError("it must look like redis://HOST:6379/0")
         return url
+
+    @field_validator("embedder")
+    @classmethod
+    def _check_embedder(cls, name: str) -> str:
+        return canonical_name(name)
 
     @field_validator("log_level", mode="before")
     @classmethod
@@ -180,7 +186,10 @@ def load() -> Config:
     except ValidationError as error:
         faults = [
             f"{_variable(str(fault['loc'][0]))} is not valid: "
-            + fault["msg"].removeprefix("Value error, ").replace("Input should", "it must")
+            + fault["msg"]
+            .removeprefix("Value error, ")
+            .rstrip(".")
+            .replace("Input should", "it must")
             for fault in error.errors()
         ]
         raise ConfigError("; ".join(faults) + ".") from None

@@ -1,0 +1,42 @@
+import json
+
+import pytest
+
+from tests.service import Installation, free_port
+
+
+@pytest.fixture
+def unused(tmp_path):
+    return Installation(tmp_path / "home")
+
+
+def checks(result):
+    return {check["name"]: check for check in json.loads(result.stdout)["checks"]}
+
+
+def test_before_the_first_start_everything_is_off_with_a_remedy(unused, tmp_path):
+    result = unused.run(
+        "doctor", "--json", MEMORYSITE_EMBEDDER="", HF_HUB_CACHE=str(tmp_path / "models")
+    )
+    assert result.returncode == 0
+    assert {"home", "secret key", "database", "embedder", "web", "beat"} <= set(checks(result))
+    assert all(check["state"] == "off" and check["remedy"] for check in checks(result).values())
+    assert not unused.home.path.exists()
+
+
+def test_the_table_gives_the_remedy(unused):
+    assert "Run `memorysite up`." in unused.run("doctor").stdout
+
+
+def test_services_that_are_named_but_absent_are_faults(unused):
+    result = unused.run(
+        "doctor",
+        "--json",
+        DATABASE_URL=f"postgresql://ada:hunter2@127.0.0.1:{free_port()}/memories",
+        REDIS_URL=f"redis://:hunter2@127.0.0.1:{free_port()}",
+        MEMORYSITE_SECRET_KEY="hunter2",
+    )
+    assert result.returncode == 1
+    faults = {name for name, check in checks(result).items() if check["state"] == "fault"}
+    assert faults == {"secret key", "database", "broker"}
+    assert "hunter2" not in result.stdout + result.stderr
