@@ -1,13 +1,14 @@
 """Questions and answers from which a model's scale is measured.
 
-Within a script, each pair is on its own subject. Outside English a pair shares as few characters
-as it can, so that a model which only sees their shapes does not pass for one that reads.
+Within a script, each pair is on its own subject; Spanish and Arabic stand for their groups.
+Outside English a pair shares as few characters as it can, so that a model which only sees their
+shapes does not pass for one that reads.
 """
 
 from memories.text import Script
 
 PROBES: dict[Script, list[tuple[str, str]]] = {
-    Script.LATIN: [
+    Script.ENGLISH: [
         ("What instrument do I play?", "I have had cello lessons since school."),
         ("Which car do I drive?", "Bought a second-hand Volvo estate."),
         ("When is the rent due?", "The landlord wants the rent by the third."),
@@ -20,6 +21,12 @@ PROBES: dict[Script, list[tuple[str, str]]] = {
         ("What did I study?", "I have a degree in marine biology."),
         ("Do I have any pets?", "Our rabbit chewed through a cable again."),
         ("Who is my favourite author?", "Has read every novel by Ursula Le Guin."),
+    ],
+    Script.LATIN: [
+        ("¿Qué mascota tengo?", "En casa hay un gato negro."),
+        ("¿Cuál es mi profesión?", "Soy enfermera en un hospital."),
+        ("¿Qué fruta me gusta?", "Siempre compro plátanos y peras."),
+        ("¿Qué deporte practico?", "Los sábados juego al tenis."),
     ],
     Script.CJK: [
         ("我养了什么宠物？", "家里有一只小猫。"),
@@ -43,7 +50,7 @@ PROBES: dict[Script, list[tuple[str, str]]] = {
     Script.OTHER: [
         ("ما هو حيواني الأليف؟", "عندي قطة صغيرة."),
         ("ما هي مهنتي؟", "أعمل ممرضة في مستشفى."),
-        ("मुझे कौन सा फल पसंद है?", "रोज़ केला और आम खाता हूँ।"),
-        ("मैं कौन सा खेल खेलता हूँ?", "हर शनिवार टेनिस होता है।"),
+        ("أي فاكهة أحب؟", "آكل الموز كل يوم."),
+        ("أي رياضة أمارس؟", "ألعب التنس يوم السبت."),
     ],
 }

@@ -30,6 +30,10 @@ class CosineRange:
     related: float  # that of a question and its answer
     trust: float = 1.0  # from 0, where the model cannot tell the two apart, to 1
 
+    @property
+    def width(self) -> float:
+        return self.related - self.unrelated
+
 
 @dataclass(frozen=True, slots=True)
 class CosineScale:
@@ -39,26 +43,30 @@ class CosineScale:
         """The range for a query in this script. One that was not measured is not trusted."""
         if script in self.ranges:
             return self.ranges[script]
-        latin = self.ranges[Script.LATIN]
-        return CosineRange(latin.unrelated, latin.related, trust=0.0)
+        english = self.ranges[Script.ENGLISH]
+        return CosineRange(english.unrelated, english.related, trust=0.0)
 
 
 def measure_scale(embed_queries: Embed, embed_texts: Embed) -> CosineScale:
     pairs = [pair for script_pairs in PROBES.values() for pair in script_pairs]
     cosines = embed_queries([q for q, _ in pairs]) @ embed_texts([a for _, a in pairs]).T
     ranges = {}
+    narrowest = NARROWEST_RANGE
     start = 0
     for script, script_pairs in PROBES.items():
         block = slice(start, start + len(script_pairs))
-        ranges[script] = _range(cosines[block, block])
+        ranges[script] = _range(cosines[block, block], narrowest)
+        if script is Script.ENGLISH:
+            # It comes first and has the most probes. A narrower range would magnify noise.
+            narrowest = ranges[script].width
         start = block.stop
     return CosineScale(ranges)
 
 
-def _range(cosines: NDArray[np.float32]) -> CosineRange:
+def _range(cosines: NDArray[np.float32], narrowest: float) -> CosineRange:
     others = cosines[~np.eye(len(cosines), dtype=bool)]
     unrelated = float(others.mean())
     gap = float(cosines.diagonal().mean()) - unrelated
     separation = gap / max(float(others.std()), 1e-6)
     trust = float(np.interp(separation, (BLIND_SEPARATION, FLUENT_SEPARATION), (0, 1)))
-    return CosineRange(unrelated, unrelated + max(gap, NARROWEST_RANGE), trust)
+    return CosineRange(unrelated, unrelated + max(gap, narrowest), trust)

@@ -9,6 +9,7 @@ from datetime import date, timedelta
 _EPOCH = date(1970, 1, 1)
 # A date with no year may mean any of this many years, counting back from this one.
 YEARS_BACK = 6
+MAX_PERIODS = 24
 
 _MONTHS = "jan feb mar apr may jun jul aug sep oct nov dec".split()  # noqa: SIM905
 _WEEKDAYS = "monday tuesday wednesday thursday friday saturday sunday".split()  # noqa: SIM905
@@ -42,17 +43,19 @@ Fields = dict[str, str]
 Reader = Callable[[Fields, date], Iterator[Period]]
 
 
-def periods_in(text: str, today: date) -> tuple[Period, ...]:
-    """Every period that a folded text may mean. An impossible date means none."""
+def periods_in(text: str, today: date) -> tuple[tuple[Period, ...], str]:
+    """Every period that a folded text may mean, and the words that named them."""
     if not _HINT.search(text):
-        return ()
+        return (), ""
     periods: list[Period] = []
+    phrases = []
     for pattern, read in _FORMS:
         for match in pattern.finditer(text):
             periods.extend(read({k: v for k, v in match.groupdict().items() if v}, today))
             # Blanked, so that the year of a full date is not read again as a whole year.
             text = text.replace(match.group(), " ", 1)
-    return tuple(dict.fromkeys(periods))
+            phrases.append(match.group())
+    return tuple(dict.fromkeys(periods))[:MAX_PERIODS], " ".join(phrases)
 
 
 def _days(first: date, count: int) -> Period:

@@ -7,11 +7,13 @@ import numpy as np
 
 from memories.ranking.candidates import Candidates, Floats
 
-# The textbook values.
-K1 = 1.2
-B = 0.75
-# A query's terms beyond this many are dropped, the commonest first, to bound time and memory.
-MAX_TERMS = 48
+K1 = 1.2  # the textbook value
+B = 0.5  # the textbook's 0.75 favoured one-line replies
+# Of a query's terms that occur, only the most telling are kept, to bound time and memory.
+MAX_TERMS = 32
+# Rarity is reckoned as if this many more texts were stored, none with the term. In a store of
+# one fact, a word would otherwise be worthless for being in every text.
+UNSEEN_TEXTS = 10
 _SIEVE_BITS = 0xFFFF
 
 
@@ -25,8 +27,9 @@ class Matches:
 
 
 def match(terms: Mapping[int, float], candidates: Candidates) -> Matches:
-    keys = np.array(sorted(terms), dtype=np.uint32)
-    weights = np.array([terms[key] for key in keys.tolist()])
+    ordered = sorted(terms)
+    keys = np.array(ordered, dtype=np.uint32)
+    weights = np.array([terms[key] for key in ordered], dtype=np.float32)
     # A table look-up discards nearly every stored term in one pass, however long the query.
     sieve = np.zeros(_SIEVE_BITS + 1, dtype=bool)
     sieve[keys & _SIEVE_BITS] = True
@@ -45,21 +48,26 @@ def match(terms: Mapping[int, float], candidates: Candidates) -> Matches:
     size = len(candidates)
     counts = np.bincount(kept.searchsorted(rows) * size + entries, minlength=len(kept) * size)
     return Matches(
-        counts=counts.reshape(len(kept), size).astype(np.float64),
+        counts=counts.reshape(len(kept), size).astype(np.float32),
         weights=weights[kept],
         missing=float(weights[totals == 0].sum()),
     )
 
 
-def rarity(counts: Floats) -> Floats:
-    """Each term's inverse document frequency, which is always above zero."""
-    holders = (counts > 0).sum(axis=1)
-    idf: Floats = np.log((counts.shape[1] + 1) / (holders + 0.5))
+def rarity(holders: Floats | float, texts: int) -> Floats:
+    """Inverse document frequency, which is always above zero."""
+    idf: Floats = np.log((texts + UNSEEN_TEXTS) / (holders + 0.5), dtype=np.float32)
     return idf
 
 
-def bm25(counts: Floats, lengths: Floats, weights: Floats, *, b: float = B) -> Floats:
-    """The score of each column. `weights` are the terms' own, times their rarity."""
+def importance_of_terms(counts: Floats, weights: Floats) -> Floats:
+    """Each term's weight in the query, times its rarity among the columns."""
+    return weights * rarity((counts > 0).sum(axis=1), counts.shape[1])
+
+
+def bm25(counts: Floats, lengths: Floats, weights: Floats) -> Floats:
+    """Each column's score, over that of a text of average length that has every term once."""
+    worth = importance_of_terms(counts, weights)
     mean_length = max(float(lengths.sum()) / len(lengths), 1.0)
-    damping = K1 * (1 - b) + (K1 * b / mean_length) * lengths
-    return (weights * (K1 + 1)) @ (counts / (counts + damping))
+    damping = K1 * (1 - B) + (K1 * B / mean_length) * lengths
+    return (worth * ((K1 + 1) / (float(worth.sum()) or 1))) @ (counts / (counts + damping))

@@ -9,6 +9,7 @@ from memories.ranking.candidates import Role
 from memories.ranking.dates import Period, periods_in
 from memories.ranking.speakers import Mention, mentions_in
 from memories.text import Script, fold, query_terms, script_of
+from memories.text.terms import MINOR
 from memories.text.vocabulary import STOP_WORDS
 
 _ASKS_WHEN = re.compile(
@@ -24,6 +25,7 @@ _ASKS_ASSISTANT = re.compile(
     r"|\b(?:you|assistant)(?:'ve| had| have)? (?:(?!need)\w+ed|said|told|gave|wrote|sent|made)\b"
     r"|\bthe assistant\b"
 )
+_ASKS_ADVICE = re.compile(r"\b(?:should|can|could) (?:i|we)\b|\bhow do (?:i|we)\b")
 _ASKS_USER = re.compile(r"\b(?:i|my|me|mine|we|our|the user)\b|[我私僕]")
 
 
@@ -48,6 +50,9 @@ def parse_query(text: str, *, speakers: Sequence[str], now: datetime) -> Query:
     topic = _without(text, mentions)
     terms = query_terms(topic)
     folded = fold(text).strip()
+    periods, date_words = periods_in(folded, now.date())
+    # An answer seldom repeats the date: it is found by when it was said.
+    terms |= {key: MINOR for key in query_terms(date_words) if key in terms}
     names = " ".join(text[mention.start : mention.end] for mention in mentions)
     return Query(
         text_to_embed=topic,
@@ -56,7 +61,7 @@ def parse_query(text: str, *, speakers: Sequence[str], now: datetime) -> Query:
         script=script_of(topic),
         speakers=tuple(dict.fromkeys(mention.speaker for mention in mentions)),
         role=_role_asked_for(folded),
-        periods=periods_in(folded, now.date()),
+        periods=periods,
         asks_when=bool(_ASKS_WHEN.search(folded)),
         asks_number=bool(_ASKS_NUMBER.search(folded)),
         asks_name=bool(_ASKS_NAME.search(folded)),
@@ -76,4 +81,5 @@ def _without(text: str, mentions: Sequence[Mention]) -> str:
 def _role_asked_for(folded: str) -> Role:
     if _ASKS_ASSISTANT.search(folded):
         return Role.ASSISTANT
-    return Role.USER if _ASKS_USER.search(folded) else Role.NONE
+    about_user = _ASKS_USER.search(folded) and not _ASKS_ADVICE.search(folded)
+    return Role.USER if about_user else Role.NONE

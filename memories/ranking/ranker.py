@@ -1,4 +1,4 @@
-"""Ordering candidates."""
+"""From a query and its candidates to hits."""
 
 from collections.abc import Mapping
 from types import MappingProxyType
@@ -7,11 +7,16 @@ from typing import Literal
 import numpy as np
 
 from memories.embedders import CosineScale
-from memories.ranking import keywords
-from memories.ranking.candidates import Candidates, Floats, Hit
+from memories.ranking import score
+from memories.ranking.candidates import Candidates, Flags, Floats, Hit, Integers
 from memories.ranking.query import Query
+from memories.ranking.scene import Scene
+from memories.ranking.signals import SIGNALS
+from memories.ranking.weights import WEIGHTS
 
 Mode = Literal["hybrid", "vector", "keyword", "rrf"]
+
+RRF_OFFSET = 60  # the customary value
 
 
 def rank(
@@ -26,30 +31,92 @@ def rank(
     extra: Mapping[str, Floats] = MappingProxyType({}),
     explain: bool = False,
 ) -> list[Hit]:
-    """The best eligible memories, one hit for each."""
-    if not len(candidates):
+    """The best eligible memories, one hit for each.
+
+    In hybrid mode, `without` names signals to leave out, and `extra` adds others' weighted
+    values, one for each entry. The plain modes ignore both.
+    """
+    if top_k < 1 or not candidates.eligible.any():
         return []
-    found = keywords.match(query.terms, candidates)
-    lengths = candidates.term_counts.astype(float)
-    bm25 = keywords.bm25(found.counts, lengths, found.weights * keywords.rarity(found.counts))
-    cosine = np.nan_to_num(candidates.cosine)
-    shares = {
-        "meaning": 6 * cosine * (mode != "keyword"),
-        "keywords": 0.2 * bm25 * (mode != "vector"),
-        "speaker": 1.0 * np.isin(candidates.speaker, query.speakers[:1]) * (mode == "hybrid"),
-        **extra,
-    }
-    total = np.sum([share for name, share in shares.items() if name not in without], axis=0)
-    eligible = candidates.eligible & ((bm25 > 0) | ((mode != "keyword") & (cosine != 0)))
-    order = np.lexsort((candidates.memory, -total))
-    order = order[eligible[order]]
-    order = order[np.sort(np.unique(candidates.memory[order], return_index=True)[1])][:top_k]
-    hits = [
-        Hit(
-            int(index),
-            float(np.tanh(max(total[index], 0) / 4)),
-            {name: float(share[index]) for name, share in shares.items()} if explain else None,
+    scene = Scene(
+        query, candidates, scale, by_meaning=mode != "keyword", by_keyword=mode != "vector"
+    )
+    found = _found(scene, mode).nonzero()[0]
+    if not len(found):
+        return []
+    shares = (
+        _hybrid_shares(scene, without, extra) if mode == "hybrid" else _plain_shares(scene, mode)
+    )
+    total = np.zeros(len(scene))
+    for share in shares.values():
+        total += share
+
+    best = _best(scene, total, found, top_k)
+    odds = score.log_odds(scene)
+    if mode == "hybrid":
+        odds[found] -= score.lag_penalty(total[found])
+    of_best = odds[best]
+    odds[best] = -np.inf
+    scores = score.scores(of_best, best_of_rest=float(odds[found].max()))
+
+    return [
+        Hit(entry, value, {name: float(s[row]) for name, s in shares.items()} if explain else None)
+        for row, entry, value in zip(
+            best, scene.entries[best].tolist(), scores.tolist(), strict=True
         )
-        for index in order
+        if value >= min_score
     ]
-    return [hit for hit in hits if hit.score >= min_score]
+
+
+def _found(scene: Scene, mode: Mode) -> Flags:
+    """The eligible memories of which something is known. The others have no place in any order."""
+    known = scene.embedded | (scene.bm25 > 0)
+    if mode == "hybrid" and not known.all():
+        known |= scene.held_nearby > 0
+        if (dated := SIGNALS["date"](scene)) is not None:
+            known |= dated > 0.5
+    found: Flags = known & scene.candidates.eligible[scene.entries]
+    return found
+
+
+def _hybrid_shares(
+    scene: Scene, without: frozenset[str], extra: Mapping[str, Floats]
+) -> dict[str, Floats]:
+    shares: dict[str, Floats] = {}
+    for name, signal in SIGNALS.items():
+        if name not in without and (values := signal(scene)) is not None:
+            shares[name] = np.multiply(values, WEIGHTS[name], dtype=np.float32)
+    return shares | {name: extra[name][scene.entries] for name in extra if name not in without}
+
+
+def _plain_shares(scene: Scene, mode: Mode) -> dict[str, Floats]:
+    cosine = scene.candidates.cosine[scene.entries]
+    if mode == "vector":
+        return {"meaning": cosine}
+    if mode == "keyword":
+        return {"keyword": scene.bm25}
+    eligible = scene.candidates.eligible[scene.entries]
+    return {
+        "meaning": _reciprocal_ranks(cosine, eligible & scene.embedded),
+        "keyword": _reciprocal_ranks(scene.bm25, eligible & (scene.bm25 > 0)),
+    }
+
+
+def _reciprocal_ranks(values: Floats, listed: Flags) -> Floats:
+    """Equal values share a rank, and what is not listed gets nothing."""
+    ahead = np.sort(-values[listed]).searchsorted(-values)
+    return listed / (RRF_OFFSET + 1.0 + ahead)
+
+
+def _best(scene: Scene, total: Floats, rows: Integers, top_k: int) -> Integers:
+    """The first `top_k` of the rows, in order. Of equals, the later comes first."""
+    if len(rows) > top_k:
+        totals = total[rows]
+        rows = rows[totals >= np.partition(totals, -top_k)[-top_k]]
+    entries, candidates = scene.entries[rows], scene.candidates
+    tie_breaks = (
+        candidates.memory[entries],
+        candidates.position[entries],
+        candidates.said_at[entries],
+    )
+    return rows[np.lexsort((*tie_breaks, total[rows]))[::-1][:top_k]]

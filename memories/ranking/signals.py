@@ -1,1 +1,209 @@
-SIGNAL_NAMES: tuple[str, ...] = ("meaning", "keywords", "speaker", "date")
+"""The signals. Each gives every memory a number, or None where the query gives it no say."""
+
+from collections.abc import Callable
+
+import numpy as np
+
+from memories.ranking import keywords
+from memories.ranking.candidates import Flags, Floats, Role
+from memories.ranking.scene import NEARBY, Scene
+from memories.ranking.threads import running_totals
+from memories.text import Trait
+
+Values = Floats | Flags
+Signal = Callable[[Scene], Values | None]
+
+# Windows, in messages. Recall moved by under half a point for the other sizes tried.
+PASSAGE = 5
+NEWS_LOOKBACK = 10
+# Beyond this, a longer message is no likelier to hold an answer.
+FULL_MESSAGE_WORDS = 40
+# People tell of a thing in the days after it, and less often in the days before.
+DAYS_TO_FADE_AFTER = 10
+DAYS_TO_FADE_BEFORE = 3
+# The days, counted from when it was said, that a message with each trait tells of.
+TOLD_DAYS = {
+    Trait.YESTERDAY: (-1, -1),
+    Trait.LAST_WEEK: (-13, -1),
+    Trait.LAST_MONTH: (-50, -10),
+    Trait.AHEAD: (1, 40),
+}
+WEEK_SECONDS = 7 * 86_400
+
+
+# The memory itself
+
+
+def meaning(scene: Scene) -> Values:
+    return scene.closeness
+
+
+def self_contained(scene: Scene) -> Values:
+    """Meaning again, for texts that need no context: facts, and what a user tells an assistant."""
+    wanted = Role.ASSISTANT if scene.query.role is Role.ASSISTANT else Role.USER
+    by_wanted = scene.candidates.role[scene.entries] == wanted.value
+    return scene.closeness * (scene.threads.alone | (by_wanted & ~scene.threads.between_people))
+
+
+def keyword(scene: Scene) -> Values:
+    return scene.bm25 * scene.keyword_trust
+
+
+def full_match(scene: Scene) -> Values:
+    """One shared word is often chance. All of them, or an identifier, is not."""
+    return scene.coverage**2
+
+
+def standalone(scene: Scene) -> Values:
+    """Makes up for what a fact cannot earn from a conversation around it."""
+    return scene.threads.alone
+
+
+# The conversation around it
+
+
+def reply(scene: Scene) -> Values:
+    """It answers a question that is like the query. "Lisbon" means nothing without one."""
+    return scene.closeness[scene.threads.prompt] * scene.is_reply
+
+
+def nearby_meaning(scene: Scene) -> Values:
+    best = scene.closeness
+    for offset in range(1, NEARBY + 1):
+        for neighbour in (scene.threads.neighbour(-offset), scene.threads.neighbour(offset)):
+            best = np.maximum(best, scene.closeness[neighbour])
+    return best
+
+
+def nearby_keywords(scene: Scene) -> Values:
+    """The query's words are in it, or in the messages that led up to it."""
+    return scene.held_nearby * scene.context_trust
+
+
+def passage(scene: Scene) -> Values:
+    counts = scene.threads.window_sums(scene.running_counts, PASSAGE, PASSAGE)
+    lengths = scene.threads.window_sums(running_totals(scene.lengths), PASSAGE, PASSAGE)
+    return keywords.bm25(counts, lengths, scene.matches.weights) * scene.context_trust
+
+
+def session(scene: Scene) -> Values:
+    counts = np.add.reduceat(scene.counts, scene.threads.starts, axis=1)
+    lengths = np.add.reduceat(scene.lengths, scene.threads.starts)
+    return (
+        keywords.bm25(counts, lengths, scene.matches.weights)[scene.threads.thread]
+        * scene.context_trust
+    )
+
+
+def first_mention(scene: Scene) -> Values:
+    """It brings up the query's words, where later messages only echo them."""
+    so_far = scene.threads.window_sums(scene.running_counts, NEWS_LOOKBACK, 0)
+    return scene.share_held((scene.counts > 0) & (so_far == scene.counts)) * scene.context_trust
+
+
+# Who and when
+
+
+def speaker(scene: Scene) -> Values | None:
+    """The first person that the query names said it; or nobody did, and it names them."""
+    if not scene.query.speakers:
+        return None
+    speakers = scene.candidates.speaker[scene.entries]
+    theirs: Flags = speakers == scene.query.speakers[0]
+    if not speakers.all():
+        names = keywords.match(scene.query.name_terms, scene.candidates)
+        theirs |= (speakers == 0) & names.counts.any(axis=0)[scene.entries]
+    return theirs
+
+
+def role(scene: Scene) -> Values | None:
+    """It is by the other party than the one asked about. Unless told, that one is the user."""
+    if scene.query.speakers:
+        return None
+    roles = scene.candidates.role[scene.entries]
+    if scene.query.role is Role.ASSISTANT:
+        return np.not_equal(roles, Role.ASSISTANT.value)
+    return (roles > Role.USER.value) * (1.0 if scene.query.role is Role.USER else 0.5)
+
+
+def date(scene: Scene) -> Values | None:
+    """It was said in a period that the query names, or close to one."""
+    if not scene.query.periods:
+        return None
+    fading = np.full(len(scene), np.inf)
+    for period in scene.query.periods:
+        early = (period.start - scene.said_on) / DAYS_TO_FADE_BEFORE
+        late = (scene.said_on - (period.end - 1)) / DAYS_TO_FADE_AFTER
+        fading = np.minimum(fading, np.maximum(early, late))
+    nearness: Floats = 0.6 * np.exp(-np.maximum(fading, 0)) + 0.4 * (fading <= 0)
+    return nearness
+
+
+def event_date(scene: Scene) -> Values | None:
+    """It tells of such a period from outside it, with words like "last week"."""
+    if not scene.query.periods:
+        return None
+    tells = np.zeros(len(scene), dtype=bool)
+    starts, ends = np.array([(period.start, period.end) for period in scene.query.periods]).T
+    for trait, (first, last) in TOLD_DAYS.items():
+        holders = scene.has(trait).nonzero()[0]
+        days = scene.said_on[holders, None]
+        tells[holders] |= ((days + first < ends) & (days + last >= starts)).any(axis=1)
+    return tells
+
+
+# The kind of answer
+
+
+def has_time(scene: Scene) -> Values | None:
+    return scene.has(Trait.TIME) if scene.query.asks_when else None
+
+
+def has_number(scene: Scene) -> Values | None:
+    return scene.has(Trait.NUMBER) if scene.query.asks_number else None
+
+
+def has_name(scene: Scene) -> Values | None:
+    return scene.has(Trait.NAME) if scene.query.asks_name else None
+
+
+# Priors
+
+
+def length(scene: Scene) -> Values:
+    words = np.minimum(scene.candidates.words[scene.entries], FULL_MESSAGE_WORDS)
+    shortness: Floats = np.log((words + 1) / (FULL_MESSAGE_WORDS + 1))
+    return shortness * ~scene.threads.alone
+
+
+def question(scene: Scene) -> Values:
+    """A question is much like the query, and seldom its answer."""
+    only_asks = scene.has(Trait.ENDS_ASKING) & ~scene.has(Trait.FIRST_PERSON)
+    return 0.6 * scene.has(Trait.MOSTLY_ASKS) + 0.4 * only_asks
+
+
+def first_person(scene: Scene) -> Values:
+    return scene.has(Trait.FIRST_PERSON) & ~scene.threads.alone
+
+
+def recency(scene: Scene) -> Values:
+    age = np.maximum(scene.query.now - scene.candidates.said_at[scene.entries], 0)
+    staleness: Floats = np.log1p(age / WEEK_SECONDS)
+    return staleness.min() - staleness
+
+
+def importance(scene: Scene) -> Values:
+    return scene.candidates.importance[scene.entries] - 0.5
+
+
+SIGNALS: dict[str, Signal] = {
+    signal.__name__: signal
+    for signal in (
+        *(meaning, self_contained, keyword, full_match, standalone),
+        *(reply, nearby_meaning, nearby_keywords, passage, session, first_mention),
+        *(speaker, role, date, event_date),
+        *(has_time, has_number, has_name),
+        *(length, question, first_person, recency, importance),
+    )
+}
+SIGNAL_NAMES = tuple(SIGNALS)

@@ -10,10 +10,19 @@ from typing import NamedTuple
 import regex
 import Stemmer
 
-from memories.text.vocabulary import ASKING_WORDS, BASE_FORMS, FUNCTION_CHARACTERS, STOP_WORDS
+from memories.text.vocabulary import (
+    ASKING_WORDS,
+    BASE_FORMS,
+    FOREIGN_STOP_WORDS,
+    FUNCTION_CHARACTERS,
+    STOP_WORDS,
+)
 
-# How much a term counts in a query when it says little: a judgement, not a fit.
+# How much a term counts in a query, where a plain word counts 1. Judgements, not fits.
+IDENTIFIER = 3.0
+IDEOGRAPH = 0.6
 MINOR = 0.3
+GRAMMAR = 0.05
 
 UNSPACED = r"\p{Han}\p{Hiragana}\p{Katakana}ー\p{Hangul}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}"
 _WORD = rf"[[\p{{L}}\p{{N}}]--[{UNSPACED}]][[\p{{L}}\p{{N}}\p{{M}}]--[{UNSPACED}]]*+"
@@ -24,6 +33,8 @@ _TOKEN = regex.compile(
 _JOINER = regex.compile(r"[-.@+/:_]+")
 _CLITIC = regex.compile(r"'(?:s|m|d|re|ve|ll)$")
 _VERSION = regex.compile(r"v?(\d+(?:\.\d+)+)")
+_CODE = regex.compile(r"[a-z]+\d[a-z\d]+|\d{5,}|\d+[a-z]+\d[a-z\d]*")
+_PHRASE = regex.compile(r"(?:\d{1,2}-)?\p{L}+(?:[-/]\p{L}+)*")  # "check-in", "5-star"
 _GRAPHEME = regex.compile(r"\X")
 _SYLLABLE = regex.compile(r"[\p{Han}\p{Hangul}]")
 _HIRAGANA = regex.compile(r"\p{Hiragana}")
@@ -102,23 +113,25 @@ def _is_name(stop_word: str, *, before: str) -> bool:
 def _token_terms(token: str) -> tuple[Term, ...]:
     word = _plain(token)
     if version := _VERSION.fullmatch(word):
-        return (Term(_key(version[1])),)
+        return (Term(_key(version[1]), IDENTIFIER),)
     pieces = _JOINER.split(word.removesuffix("++"))
     if len(pieces) == 1:
         return () if word in STOP_WORDS else (_word_term(word),)
     parts = [_word_term(piece) for piece in pieces if piece and piece not in STOP_WORDS]
     # Without its joiners, so that "e-mail" meets "email" and "AB-12" meets "AB12".
     whole = _word_term("".join(pieces))
-    if word.replace("-", "").replace("/", "").isalpha():
+    if _PHRASE.fullmatch(word):
         return (Term(whole.key, MINOR), *parts)
-    return (whole, *(Term(part.key, MINOR) for part in parts))
+    return (Term(whole.key, IDENTIFIER), *(Term(part.key, MINOR) for part in parts))
 
 
 def _word_term(word: str) -> Term:
     if not word.isalpha():
-        return Term(_key(word))
+        return Term(_key(word), IDENTIFIER if _CODE.fullmatch(word) else 1.0)
     # A stemmer may not be shared between threads, and making one is cheap.
     stem = Stemmer.Stemmer("english", 0).stemWord(BASE_FORMS.get(word, word))
+    if word in FOREIGN_STOP_WORDS:  # kept, since in English text it is likely part of a name
+        return Term(_key(stem), GRAMMAR)
     return Term(_key(stem), MINOR if BASE_FORMS.get(word, word) in ASKING_WORDS else 1.0)
 
 
@@ -127,10 +140,10 @@ def _run_terms(run: str) -> Iterator[Term]:
     characters = _GRAPHEME.findall(run)
     for character in characters:
         if len(characters) == 1 or _SYLLABLE.match(character):
-            yield Term(_key(character), MINOR**3 if _is_grammar(character) else 0.6)
+            yield Term(_key(character), GRAMMAR if _is_grammar(character) else IDEOGRAPH)
     for first, second in pairwise(characters):
         grammar = _is_grammar(first) or _is_grammar(second)
-        yield Term(_key(first + second), MINOR**2 if grammar else 1.0)
+        yield Term(_key(first + second), GRAMMAR if grammar else 1.0)
 
 
 def _is_grammar(character: str) -> bool:

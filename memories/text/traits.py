@@ -18,7 +18,7 @@ class Trait(IntFlag):
     LAST_WEEK = 256
     LAST_MONTH = 512
     AHEAD = 1024
-    DURATION = 2048
+    MOSTLY_ASKS = 2048
 
 
 _WEEKDAY = r"(?:mon|tues|wednes|thurs|fri|satur|sun)day"
@@ -30,7 +30,7 @@ _COUNT = r"(?:\d+|two|three|four|five|six|seven|eight|nine|ten|eleven|twelve|twe
 
 _PATTERNS = {
     Trait.ENDS_ASKING: r"[?？؟]\W{0,8}$",
-    Trait.ASKS: r"[?？؟]",
+    Trait.ASKS: r"[?？؟]|^(?:wh(?:at|ere|o|y|ich)s?|hows?|(?:did|do|are|can|have) (?:you|u))\b",
     Trait.TIME: (
         rf"\b(?:yesterday|today|tonight|tomorrow|ago|recently|the other day|{_WEEKDAY}s?|{_MONTH}"
         rf"|(?:last|next|this|past|coming) {_PERIOD}|(?:{_COUNT}|few|couple of) {_UNIT}s?|in may"
@@ -48,10 +48,12 @@ _PATTERNS = {
     ),
     Trait.LAST_MONTH: r"\b(?:(?:last|past) month|(?:weeks|a month) ago)\b|上个月|先月",
     Trait.AHEAD: rf"\b(?:tomorrow|(?:next|coming) {_PERIOD})\b|明[天日]|下周|来週",
-    Trait.DURATION: rf"\b(?:(?:{_COUNT}|an?|few|couple of|for) {_UNIT}s?|since)\b",
 }
+_SENTENCE = re.compile(r"\w[^.!?。！？؟\n]*[?？؟]?")
 _COMPILED = {trait: re.compile(pattern, re.IGNORECASE) for trait, pattern in _PATTERNS.items()}
 
 
 def traits_of(text: str) -> int:
-    return sum(trait for trait, pattern in _COMPILED.items() if pattern.search(text))
+    traits = sum(trait for trait, pattern in _COMPILED.items() if pattern.search(text))
+    asking = sum(len(s) for s in _SENTENCE.findall(text) if _COMPILED[Trait.ASKS].search(s))
+    return traits | (Trait.MOSTLY_ASKS.value if asking > len(text) / 2 else 0)

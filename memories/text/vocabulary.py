@@ -20,6 +20,19 @@ STOP_WORDS = _words("""
     ah hey hi hmm lol oh ok okay please u um ur wow yeah yep yes
 """)
 
+# Of Spanish, Portuguese, French, Italian, German and Dutch, less any that English uses too.
+FOREIGN_STOP_WORDS = _words("""
+    al cual cuando cuanto como de del donde el ella en es esta la las le lo los mi mis para por que
+    quien se soy su tengo tiene tu un una y yo
+    ao da em eu meu minha nao onde qual quando quem sou tenho um uma
+    avec ce dans des du elle est et il je les ma mes mon ne nous ou pas quel quelle quand qui quoi
+    suis sur une vous
+    che cosa della di gli mia mio quale sono
+    auf bei das dem der ein eine einen habe ich ist mein meine meinen meiner mit nach nicht und
+    von wann warum welche welcher wer wie wir wo zu zum zur
+    een het ik mijn niet voor waar wanneer
+""")
+
 # Words with which a query asks, rather than says what it is about. They count, but for little.
 ASKING_WORDS = _words("""
     describe kind know likely many mention recall remember remind say sort talk tell thing type

@@ -1,0 +1,81 @@
+"""The `score` of a hit: how far it bears on the query, whatever else was found.
+
+The sum that orders results is relative, since some memory always comes first. A score is made
+from absolute evidence instead.
+"""
+
+import math
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+import numpy as np
+
+from memories.ranking import signals
+from memories.ranking.candidates import Floats
+from memories.ranking.scene import Scene
+from memories.ranking.weights import ODDS_WITH_VECTORS, ODDS_WITHOUT_VECTORS
+
+# From log-odds to score. Even odds fall between 0.3, "nothing bears on this", and 0.5, "an answer".
+ODDS_KNOTS = (-12.0, -4.0, -0.15, 0.15, 4.0, 10.0, 30.0)
+SCORE_KNOTS = (0.0, 0.05, 0.3, 0.5, 0.8, 0.95, 1.0)
+# A memory that holds this share of the query is a match, whatever the model makes of it.
+SURE_COVERAGE = 0.65
+ODDS_PER_COVERAGE = 12.0
+# A memory that trails the first by more than this loses log-odds, point for point. Otherwise a
+# stray match far down the list would lift the scores of everything above it.
+FREE_LAG = 5.0
+
+
+@dataclass(frozen=True, slots=True)
+class Calibration:
+    """The log-odds that one unit of each kind of evidence adds."""
+
+    with_vectors: Mapping[str, float]
+    without_vectors: Mapping[str, float]
+
+
+SHIPPED = Calibration(ODDS_WITH_VECTORS, ODDS_WITHOUT_VECTORS)
+
+
+def evidence(scene: Scene) -> dict[str, Floats | float]:
+    """Measurements that mean the same for every query."""
+    asked = scene.similarity[scene.threads.prompt] * scene.is_reply
+    dated = signals.date(scene)
+    return {
+        "base": 1.0,
+        "similarity": scene.similarity,
+        "question_similarity": np.maximum(asked - np.maximum(scene.similarity, 0), 0),
+        "coverage": scene.coverage,
+        "nearby_coverage": scene.held_nearby * scene.reach,
+        "date": 0.0 if dated is None else dated.astype(np.float32),
+        # Among many memories, some look close by chance.
+        "crowd": math.log(len(scene)),
+    }
+
+
+def log_odds(scene: Scene, calibration: Calibration = SHIPPED) -> Floats:
+    measured = evidence(scene)
+    trust = scene.embedded * scene.range.trust
+    odds = trust * _weigh(measured, calibration.with_vectors)
+    if trust.min() < 1:
+        odds += (1 - trust) * _weigh(measured, calibration.without_vectors)
+    return np.maximum(odds, ODDS_PER_COVERAGE * (scene.coverage - SURE_COVERAGE))
+
+
+def lag_penalty(totals: Floats) -> Floats:
+    penalty: Floats = np.maximum(totals.max() - totals - FREE_LAG, 0)
+    return penalty
+
+
+def scores(odds: Floats, *, best_of_rest: float = -math.inf) -> Floats:
+    """Scores for log-odds in rank order, which never rise down the list.
+
+    Each takes the best at or below it. Lowering the later one instead would bury a direct answer
+    that came second.
+    """
+    lifted = np.maximum.accumulate(np.maximum(odds, best_of_rest)[::-1])[::-1]
+    return np.interp(lifted, ODDS_KNOTS, SCORE_KNOTS)
+
+
+def _weigh(measured: Mapping[str, Floats | float], weights: Mapping[str, float]) -> Floats | float:
+    return sum(weight * measured[name] for name, weight in weights.items())
