@@ -1,0 +1,141 @@
+"""Which memories an actor may see. Querysets are read inside a `tenant_transaction`."""
+
+from dataclasses import dataclass
+from datetime import datetime
+from uuid import UUID
+
+from django.db.models import Q, QuerySet
+
+from memories.models import Memory, MemoryVersion, Session
+from tenants import access, clock, sql
+from tenants.access import SubjectName
+from tenants.actors import Actor, SpaceAccess
+from tenants.errors import Invalid, NotFound
+from tenants.inputs import SpaceChoice, SubjectChoice
+from tenants.models import Capability, Permission, Scope
+
+
+def unexpired(prefix: str = "") -> Q:
+    return Q(**{f"{prefix}expires_at": None}) | Q(**{f"{prefix}expires_at__gt": clock.now()})
+
+
+def memories(actor: Actor, permission: Permission = Permission.READ) -> QuerySet[Memory]:
+    return Memory.objects.filter(access.within_reach(actor, permission), unexpired())
+
+
+def memory_for(
+    actor: Actor, memory_id: UUID, permission: Permission, *, lock: bool = False
+) -> Memory:
+    rows = memories(actor, permission).filter(id=memory_id)
+    if lock:
+        rows = rows.select_for_update(of=["self"], no_key=True)
+    for memory in rows:
+        return memory
+    raise no_such_memory(permission)
+
+
+def no_such_memory(permission: Permission) -> NotFound:
+    """The same refusal whether it is hidden or does not exist."""
+    return NotFound(f"There is no memory with this id that you may {permission}.")
+
+
+def versions(actor: Actor, memory: Memory) -> QuerySet[MemoryVersion]:
+    """Sharing a memory does not share what it said while it was in a narrower space."""
+    return memory.versions.filter(space__in=actor.space_ids(Permission.READ))
+
+
+def sessions(actor: Actor) -> QuerySet[Session]:
+    return Session.objects.filter(access.within_reach(actor))
+
+
+@dataclass(frozen=True, slots=True)
+class Destination:
+    space: SpaceAccess
+    subject: SubjectName | None
+
+
+def destination(actor: Actor, where: SpaceChoice, about: SubjectChoice) -> Destination:
+    """Where a new memory goes, if the actor may put it there."""
+    access.require(actor, Capability.WRITE)
+    space = access.space_for(actor, where.scope, where.group, Permission.WRITE)
+    subject = access.subject_named(actor, about)
+    check_subject_fits(space, has_subject=subject is not None)
+    return Destination(space, subject)
+
+
+def check_subject_fits(space: SpaceAccess, *, has_subject: bool) -> None:
+    if space.scope == Scope.PUBLIC and has_subject:
+        raise Invalid(
+            "A public memory is about nobody. Use 'shared' for one with a user_id or user_group.",
+            field="scope",
+        )
+
+
+@dataclass(frozen=True, slots=True)
+class SearchReach:
+    """What one search may see: SQL for `memories_memory` and `memories_searchrow` alike."""
+
+    condition: str
+    parameters: dict[str, object]
+    subject_id: UUID | None
+    speakers: list[str]
+
+
+_IN_REACH = """
+    tenant_id = %(tenant)s AND space_id = ANY(%(spaces)s::uuid[])
+    AND (expires_at IS NULL OR expires_at > %(now)s) AND
+"""
+_ABOUT_NOBODY = "subject_id IS NULL"
+_ABOUT_SUBJECTS = """(
+    subject_id = ANY(%(subjects)s::uuid[]) OR (subject_id IS NULL AND NOT from_conversation)
+)"""
+_ABOUT_ANYONE = """(subject_id IS NULL OR subject_id <> ALL(ARRAY(
+    SELECT id FROM tenants_subject WHERE tenant_id = %(tenant)s AND name IS NULL
+)))"""
+
+_SPEAKERS = """ARRAY(
+    SELECT DISTINCT unnest(speakers) FROM memories_session
+    WHERE space_id = ANY(%(spaces)s::uuid[]) AND {about}
+)"""
+_SUBJECTS_AND_SPEAKERS = f"""
+    SELECT ids, {_SPEAKERS.format(about="subject_id = ANY(ids)")}
+    FROM tenants_subject AS named, LATERAL (
+        SELECT named.id || ARRAY(
+            SELECT group_id FROM tenants_usergroupmember WHERE user_id = named.id
+        ) AS ids
+    ) AS subjects
+    WHERE tenant_id = %(tenant)s AND kind = %(kind)s AND name = %(name)s
+"""
+
+
+def reach_parameters(actor: Actor, now: datetime) -> dict[str, object]:
+    return {"tenant": actor.tenant.id, "spaces": actor.space_ids(Permission.READ), "now": now}
+
+
+def reach_by_id(actor: Actor) -> tuple[str, dict[str, object]]:
+    """`memories(actor)` as SQL, for the route that reads one memory."""
+    parameters = reach_parameters(actor, clock.now())
+    if actor.pin:
+        return _IN_REACH + "subject_id = %(pin)s", parameters | {"pin": actor.pin.subject_id}
+    return _IN_REACH + _ABOUT_ANYONE, parameters
+
+
+def search_reach(
+    actor: Actor, about: SubjectChoice, *, all_users: bool, now: datetime
+) -> SearchReach | None:
+    """None if the subject is not known."""
+    access.require(actor, Capability.READ)
+    parameters = reach_parameters(actor, now)
+    if all_users:
+        access.require(actor, Capability.ADMIN)
+        # Across users a name is no longer one speaker's, so it stays a word of the query.
+        return SearchReach(_IN_REACH + _ABOUT_ANYONE, parameters, None, [])
+    subject = access.subject_named(actor, about)
+    if subject is None:
+        [(speakers,)] = sql.rows(f"SELECT {_SPEAKERS.format(about=_ABOUT_NOBODY)}", parameters)
+        return SearchReach(_IN_REACH + _ABOUT_NOBODY, parameters, None, speakers)
+    named = {**parameters, "kind": subject.kind.value, "name": subject.name}
+    for ids, speakers in sql.rows(_SUBJECTS_AND_SPEAKERS, named):
+        parameters["subjects"] = ids
+        return SearchReach(_IN_REACH + _ABOUT_SUBJECTS, parameters, ids[0], speakers)
+    return None

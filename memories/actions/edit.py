@@ -1,0 +1,126 @@
+"""Changing a memory, or moving it to another space."""
+
+from dataclasses import dataclass
+from uuid import UUID
+
+import psycopg.errors
+from django.db import IntegrityError
+
+from memories import access, index, records
+from memories.actions import delete, sessions, versions
+from memories.encoding import Encoded, encode
+from memories.inputs import MemoryChanges
+from memories.models import Kind, Memory
+from memories.records import MemoryRecord
+from memories.retention import initial_stability
+from tenants import audit, clock
+from tenants.access import require, space_for
+from tenants.actors import Actor, SpaceAccess
+from tenants.errors import Conflict, Invalid
+from tenants.models import Capability, Permission, Scope
+from tenants.rls import tenant_transaction
+
+_COPIED_AS_GIVEN = {"content", "kind", "tags", "metadata", "importance", "pinned"}
+_MOVING = {"scope", "group"}
+# What was derived from a memory no longer follows from it once one of these has changed.
+_UNDERMINING = {"content", "space_id", "occurred_at", "utc_offset", "expires_at"}
+
+
+@dataclass(frozen=True)
+class Edited:
+    memory: Memory
+    record: MemoryRecord
+
+
+def edit_memory(memory_id: UUID, changes: MemoryChanges, *, actor: Actor) -> Edited:
+    """Only a change of `content` calls a model, before this opens its transaction."""
+    # The answer shows the memory, so a key that cannot read cannot edit.
+    require(actor, Capability.WRITE, Capability.READ)
+    target = _target_space(changes, actor)
+    edits = changes.model_fields_set - _MOVING - {"version"}
+    encoded = encode(actor.tenant.embedder, [changes.content])[0] if changes.content else None
+    with tenant_transaction(actor.tenant.id):
+        needed = Permission.SHARE if target and not edits else Permission.WRITE
+        memory = access.memory_for(actor, memory_id, needed, lock=True)
+        if changes.version not in (None, memory.version):
+            raise Conflict(
+                f"The memory is now at version {memory.version}. Read it again, then edit.",
+                field="version",
+            )
+        before, old_session = versions.snapshot(memory), memory.session_id
+        _apply(memory, changes, actor)
+        if target and target.id != memory.space_id:
+            access.memory_for(actor, memory_id, Permission.SHARE)
+            _move(memory, target, actor)
+        if changed := versions.keep(before, memory, actor=actor):
+            _save(memory, encoded if "content" in changed else None, actor)
+            if _UNDERMINING.intersection(changed):
+                delete.withdraw_derived([memory.id], actor=actor)
+            if memory.session_id != old_session:
+                sessions.tidy([old_session])
+            action = "memory.moved" if "space_id" in changed else "memory.edited"
+            audit.record(actor, action, memory.id, fields=changed, version=memory.version)
+        [record] = records.load(actor, [memory.id])
+    return Edited(memory, record)
+
+
+def _target_space(changes: MemoryChanges, actor: Actor) -> SpaceAccess | None:
+    if changes.scope is None and changes.group is None:
+        return None
+    return space_for(actor, changes.scope or Scope.GROUP, changes.group, Permission.WRITE)
+
+
+def _apply(memory: Memory, changes: MemoryChanges, actor: Actor) -> None:
+    if changes.kind and (changes.kind == Kind.MESSAGE) != (memory.kind == Kind.MESSAGE):
+        raise Invalid("A message stays a message, and nothing else becomes one.", field="kind")
+    start = initial_stability(memory.kind, memory.importance)
+    for name in changes.model_fields_set & _COPIED_AS_GIVEN:
+        setattr(memory, name, getattr(changes, name))
+    memory.stability *= initial_stability(memory.kind, memory.importance) / start
+    if "expires_at" in changes.model_fields_set:
+        memory.expires_at = actor.tenant.instant(changes.expires_at, field="expires_at")
+    if changes.occurred_at:
+        valid_since_said = memory.valid_from == memory.occurred_at
+        memory.said_at = actor.tenant.localise(changes.occurred_at, field="occurred_at")
+        if valid_since_said:
+            memory.valid_from = memory.occurred_at
+    memory.fingerprint = memory.current_fingerprint()
+
+
+def _move(memory: Memory, target: SpaceAccess, actor: Actor) -> None:
+    access.check_subject_fits(target, has_subject=memory.subject_id is not None)
+    if memory.source_links.exists():
+        raise Conflict(
+            "A derived memory stays with its sources. Move them, or add its text as a new memory.",
+            field="scope",
+        )
+    memory.space_id = target.id
+    if memory.session:
+        session = sessions.open_session(
+            memory.session.name, target.id, memory.subject_id, actor=actor
+        )
+        sessions.append(session, [memory])
+
+
+def _save(memory: Memory, encoded: Encoded | None, actor: Actor) -> None:
+    if memory.fingerprint:
+        Memory.objects.filter(
+            fingerprint=memory.fingerprint,
+            space=memory.space_id,
+            subject=memory.subject_id,
+            valid_to=None,
+            expires_at__lte=clock.now(),
+        ).update(fingerprint=None)
+    try:
+        memory.save()
+    except IntegrityError as error:
+        if not isinstance(error.__cause__, psycopg.errors.UniqueViolation):
+            raise
+        field = "content" if memory.fingerprint else "external_id"
+        raise Conflict(
+            "Another memory there is the same. Keep that one, and delete this.", field=field
+        ) from None
+    if encoded:
+        index.replace(actor, [(memory, encoded)])
+    else:
+        index.refresh(memory)

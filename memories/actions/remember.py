@@ -1,0 +1,137 @@
+"""Adding memories, in two steps, since no transaction may stay open across a model call."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from django.db.models import Q
+
+from memories import access, index
+from memories.actions import versions
+from memories.actions.drafts import draft
+from memories.encoding import Encoded, encode
+from memories.inputs import Metadata, NewMemory, Tags
+from memories.models import Memory
+from tenants import audit, clock
+from tenants.access import SubjectName
+from tenants.actions import subjects
+from tenants.actors import Actor
+from tenants.errors import Conflict, item_of
+from tenants.inputs import checked
+from tenants.rls import tenant_transaction
+
+
+@dataclass(frozen=True)
+class Prepared:
+    new: NewMemory
+    memory: Memory
+    subject: SubjectName | None
+    encoded: Encoded
+
+
+@dataclass(frozen=True)
+class Stored:
+    memory: Memory
+    is_new: bool
+
+
+def remember(new: NewMemory, *, actor: Actor) -> Stored:
+    return store(prepare([new], actor=actor), actor=actor)[0]
+
+
+def prepare(batch: Sequence[NewMemory], *, actor: Actor, field: str = "") -> list[Prepared]:
+    """Check and embed. `field` names the batch in errors."""
+    drafts = []
+    for number, new in enumerate(batch):
+        with item_of(field, number):
+            drafts.append(_draft(new, actor))
+    encoded = encode(actor.tenant.embedder, [new.content for new in batch])
+    return [
+        Prepared(new, memory, subject, vectors)
+        for new, (memory, subject), vectors in zip(batch, drafts, encoded, strict=True)
+    ]
+
+
+def _draft(new: NewMemory, actor: Actor) -> tuple[Memory, SubjectName | None]:
+    to = access.destination(actor, new, new)
+    memory = draft(
+        new.content,
+        new.kind,
+        space=to.space,
+        occurred_at=new.occurred_at,
+        importance=new.importance,
+        actor=actor,
+    )
+    memory.tags, memory.metadata, memory.pinned = new.tags, new.metadata, new.pinned
+    memory.expires_at = actor.tenant.instant(new.expires_at, field="expires_at")
+    if memory.expires_at and memory.expires_at <= clock.now():
+        memory.fingerprint = None
+    return memory, to.subject
+
+
+def store(batch: Sequence[Prepared], *, actor: Actor, field: str = "") -> list[Stored]:
+    """Store all or nothing. A duplicate gives the memory that is already there."""
+    with tenant_transaction(actor.tenant.id):
+        named = subjects.ensure_each((each.subject for each in batch), actor=actor)
+        for each in batch:
+            each.memory.subject = named[each.subject]
+        stored = insert_or_find([each.memory for each in batch])
+        fresh = [each for each, outcome in zip(batch, stored, strict=True) if outcome.is_new]
+        index.add(actor, [(each.memory, each.encoded) for each in fresh])
+        audit.record_each(actor, "memory.created", [each.memory.id for each in fresh])
+        for number, (each, outcome) in enumerate(zip(batch, stored, strict=True)):
+            if not outcome.is_new:
+                with item_of(field, number):
+                    _repeat(outcome.memory, each, actor)
+    return stored
+
+
+def insert_or_find(drafts: Sequence[Memory]) -> list[Stored]:
+    """The constraint decides what is a duplicate, so parallel writers cannot both win."""
+    alike = _with_same_fingerprints(drafts)
+    alike_now = Memory.objects.filter(alike, valid_to=None)
+    alike_now.filter(expires_at__lte=clock.now()).update(fingerprint=None)
+    # One order for all writers, so that two batches cannot wait for each other.
+    in_order = sorted(drafts, key=lambda memory: tuple(map(str, _identity(memory))))
+    Memory.objects.bulk_create(in_order, ignore_conflicts=True)
+    locked = alike_now.order_by("fingerprint", "id").select_for_update(no_key=True)
+    winners = {_identity(memory): memory for memory in locked}
+    stored = []
+    for memory in drafts:
+        winner = winners.get(_identity(memory)) if memory.fingerprint else memory
+        if winner is None:
+            raise Conflict("Its duplicate changed a moment ago. Nothing was stored: try again.")
+        stored.append(Stored(winner, is_new=winner.id == memory.id))
+    return stored
+
+
+def _identity(memory: Memory) -> tuple[object, ...]:
+    return memory.fingerprint, memory.space_id, memory.subject_id
+
+
+def _with_same_fingerprints(drafts: Sequence[Memory]) -> Q:
+    subject_ids = {memory.subject_id for memory in drafts}
+    about = Q(subject__in=subject_ids)
+    if None in subject_ids:
+        about |= Q(subject=None)
+    return about & Q(
+        fingerprint__in={memory.fingerprint for memory in drafts},
+        space__in={memory.space_id for memory in drafts},
+    )
+
+
+def _repeat(memory: Memory, again: Prepared, actor: Actor) -> None:
+    """Saying it again counts as use, and can add to a memory but takes nothing from it."""
+    before = versions.snapshot(memory)
+    memory.tags = checked(Tags, memory.tags + again.new.tags, field="tags")
+    memory.metadata = checked(Metadata, memory.metadata | again.new.metadata, field="metadata")
+    memory.pinned |= again.new.pinned
+    memory.importance = max(memory.importance, again.new.importance or 0)
+    if memory.expires_at:
+        expires_at = again.memory.expires_at
+        memory.expires_at = expires_at and max(memory.expires_at, expires_at)
+    memory.last_used_at = clock.now()
+    memory.use_count += 1
+    if changed := versions.keep(before, memory, actor=actor):
+        index.refresh(memory)
+    memory.save()
+    audit.record(actor, "memory.repeated", memory.id, fields=changed)

@@ -1,0 +1,78 @@
+"""Keeps search rows in step with memories, in the transaction that writes them."""
+
+from collections.abc import Sequence
+from datetime import date
+from itertools import zip_longest
+
+from pgvector import HalfVector
+
+from memories import ranking
+from memories.encoding import Encoded
+from memories.models import Memory, SearchRow
+from memories.text import speaker_key
+from tenants import jobs, sql
+from tenants.actors import Actor
+
+EMBED_JOB = "embed"
+_EPOCH = date(1970, 1, 1)
+_LOW_62_BITS = (1 << 62) - 1
+
+
+def add(actor: Actor, entries: Sequence[tuple[Memory, Encoded]]) -> None:
+    rows = []
+    for memory, encoded in entries:
+        shared = _copied_columns(memory)
+        for number, (part, vector) in enumerate(zip_longest(encoded.parts, encoded.vectors)):
+            rows.append(
+                {
+                    **shared,
+                    "memory_id": memory.id,
+                    "tenant_id": memory.tenant_id,
+                    "part": number,
+                    "model": actor.tenant.embedder,
+                    "terms": part.terms,
+                    "words": part.words,
+                    "traits": int(part.traits),
+                    "embedding": None if vector is None else HalfVector(vector),
+                }
+            )
+    sql.insert(SearchRow._meta.db_table, rows)
+    if not all(encoded.is_complete for _, encoded in entries):
+        request_vectors(actor)
+
+
+def replace(actor: Actor, entries: Sequence[tuple[Memory, Encoded]]) -> None:
+    SearchRow.objects.filter(memory__in=[memory.id for memory, _ in entries]).delete()
+    add(actor, entries)
+
+
+def refresh(memory: Memory) -> None:
+    """After a change to anything but the text. It calls no model."""
+    SearchRow.objects.filter(memory=memory.id).update(**_copied_columns(memory))
+
+
+def request_vectors(actor: Actor) -> None:
+    """One job serves the whole tenant, however many writes are waiting."""
+    if not jobs.open_jobs(actor.tenant.id, EMBED_JOB).exists():
+        jobs.enqueue(actor, EMBED_JOB)
+
+
+def _copied_columns(memory: Memory) -> dict[str, object]:
+    # What is derived from a session belongs to it, but is not one of its turns.
+    is_turn = memory.session_id is not None and memory.position is not None
+    return {
+        "space_id": memory.space_id,
+        "subject_id": memory.subject_id,
+        "kind": str(memory.kind),
+        "from_conversation": memory.from_conversation,
+        "session_key": memory.session_id.int & _LOW_62_BITS if memory.session_id and is_turn else 0,
+        "position": memory.position or 0,
+        "role": ranking.Role[memory.role.upper() or "NONE"].value,
+        "speaker": speaker_key(memory.speaker or None),
+        "occurred_at": memory.occurred_at,
+        "said_on": (memory.said_at.date() - _EPOCH).days,
+        "valid_from": memory.valid_from,
+        "valid_to": memory.valid_to,
+        "expires_at": memory.expires_at,
+        "importance": memory.importance,
+    }

@@ -1,0 +1,185 @@
+from datetime import UTC, datetime, timedelta, timezone
+
+from django.contrib.postgres.fields import ArrayField
+from django.db import models
+from django.db.models import Q
+
+from memories import duplicates
+from memories.models.session import Session
+from tenants.models import Agent, ErasedBy, Space, Subject, TenantModel
+
+
+class Kind(models.TextChoices):
+    MESSAGE = "message"
+    FACT = "fact"
+    EVENT = "event"
+    EPISODE = "episode"
+    FORESIGHT = "foresight"
+    EVERGREEN = "evergreen"
+    CHUNK = "chunk"
+    SUMMARY = "summary"
+
+
+class Role(models.TextChoices):
+    USER = "user"
+    ASSISTANT = "assistant"
+    SYSTEM = "system"
+    TOOL = "tool"
+
+
+class State(models.TextChoices):
+    ACTIVE = "active"
+    DORMANT = "dormant"
+    DECAYED = "decayed"
+    CLEARED = "cleared"
+
+
+class Tier(models.TextChoices):
+    WORKING = "working"
+    SHORT_TERM = "short_term"
+    LONG_TERM = "long_term"
+
+
+def at_offset(moment: datetime, offset_seconds: int) -> datetime:
+    return moment.astimezone(timezone(timedelta(seconds=offset_seconds)))
+
+
+class Wording(models.Model):
+    """What an edit can change, and so what a version keeps."""
+
+    space = models.ForeignKey(Space, models.PROTECT, related_name="+", db_index=False)
+    content = models.TextField()
+    kind = models.TextField(choices=Kind)
+    tags = ArrayField(models.TextField(), default=list)
+    metadata = models.JSONField(default=dict)
+    importance = models.FloatField(default=0.5)
+    occurred_at = models.DateTimeField()
+    # PostgreSQL keeps only the instant, and "yesterday" depends on the speaker's clock.
+    utc_offset = models.IntegerField(default=0)
+    expires_at = models.DateTimeField(null=True)
+    pinned = models.BooleanField(default=False)
+    version = models.PositiveIntegerField(default=1)
+
+    class Meta:
+        abstract = True
+
+    @property
+    def said_at(self) -> datetime:
+        """`occurred_at` on the speaker's clock."""
+        return at_offset(self.occurred_at, self.utc_offset)
+
+    @said_at.setter
+    def said_at(self, moment: datetime) -> None:
+        self.occurred_at = moment.astimezone(UTC)
+        self.utc_offset = int((moment.utcoffset() or timedelta()).total_seconds())
+
+
+class Memory(TenantModel, Wording):
+    """One text, in one space, about one subject."""
+
+    erasure = ErasedBy("subject")
+
+    subject = models.ForeignKey(
+        Subject, models.CASCADE, null=True, related_name="+", db_index=False
+    )
+    agent = models.ForeignKey(Agent, models.PROTECT, null=True, related_name="+", db_index=False)
+    updated_at = models.DateTimeField()
+    # Null for what can have no duplicate: a message, or a memory that has expired.
+    fingerprint = models.TextField(null=True)  # noqa: DJ001
+    # A message, or derived from one. If it is about nobody, no user's search may see it.
+    from_conversation = models.BooleanField(default=False)
+
+    session = models.ForeignKey(
+        Session, models.CASCADE, null=True, related_name="memories", db_index=False
+    )
+    position = models.PositiveIntegerField(null=True)
+    role = models.TextField(choices=Role, blank=True)
+    speaker = models.TextField(blank=True)
+    external_id = models.TextField(null=True)  # noqa: DJ001
+    # Whether the caller allows anything to be derived from it.
+    extract = models.BooleanField(default=True)
+
+    event_start = models.DateTimeField(null=True)
+    event_end = models.DateTimeField(null=True)
+
+    valid_from = models.DateTimeField()
+    valid_to = models.DateTimeField(null=True)
+    superseded_by = models.ForeignKey(
+        "self", models.SET_NULL, null=True, related_name="+", db_index=False
+    )
+    disputed = models.BooleanField(default=False)
+    state = models.TextField(choices=State, default=State.ACTIVE)
+    tier = models.TextField(choices=Tier, default=Tier.WORKING)
+    stability = models.FloatField(help_text="S of the forgetting curve, in days")
+    last_used_at = models.DateTimeField()
+    use_count = models.PositiveIntegerField(default=0)
+
+    class Meta:
+        verbose_name_plural = "memories"
+        indexes = [
+            models.Index(fields=["subject", "tenant", "id"], name="memory_by_subject"),
+            models.Index(
+                fields=["superseded_by"],
+                condition=Q(superseded_by__isnull=False),
+                name="memory_superseded",
+            ),
+            models.Index(
+                fields=["tenant", "expires_at"],
+                condition=Q(expires_at__isnull=False),
+                name="memory_expiring",
+            ),
+        ]
+        constraints = [
+            models.UniqueConstraint(
+                fields=["fingerprint", "space", "subject"],
+                condition=Q(fingerprint__isnull=False, valid_to=None),
+                nulls_distinct=False,
+                name="memory_not_duplicate",
+            ),
+            models.UniqueConstraint(fields=["session", "position"], name="message_position_unique"),
+            models.UniqueConstraint(
+                fields=["session", "external_id"],
+                condition=Q(external_id__isnull=False),
+                name="message_external_id_unique",
+            ),
+            models.CheckConstraint(
+                condition=Q(importance__range=(0, 1), stability__gt=0), name="memory_in_range"
+            ),
+        ]
+
+    def __str__(self) -> str:
+        # Not the text, which would then reach logs and error pages.
+        return f"{self.kind} {self.id}"
+
+    def current_fingerprint(self) -> str | None:
+        if self.kind == Kind.MESSAGE:
+            return None
+        day = self.said_at.date() if self.kind == Kind.EVENT else None
+        return duplicates.fingerprint(self.content, day)
+
+    def wording(self) -> dict[str, object]:
+        return {field.attname: getattr(self, field.attname) for field in Wording._meta.fields}
+
+
+class MemoryVersion(TenantModel, Wording):
+    """A memory as it once stood. One that was never edited has none."""
+
+    erasure = ErasedBy("memory__subject")
+
+    memory = models.ForeignKey(Memory, models.CASCADE, related_name="versions", db_index=False)
+    author = models.TextField()
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["memory", "version"], name="version_unique")]
+
+
+class MemorySource(TenantModel):
+    """Links a derived memory to one that it came from."""
+
+    erasure = ErasedBy("memory__subject")
+
+    memory = models.ForeignKey(Memory, models.CASCADE, related_name="source_links", db_index=False)
+    source = models.ForeignKey(Memory, models.CASCADE, related_name="derived_links")
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["memory", "source"], name="source_unique")]

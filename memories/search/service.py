@@ -1,0 +1,142 @@
+"""One search: find whom it is about, embed, scan, rank, load, and leave a recall record."""
+
+import logging
+from dataclasses import dataclass
+from uuid import UUID
+
+import numpy as np
+from pydantic import BaseModel, Field
+
+from memories import access, embedders, ranking, records
+from memories.access import SearchReach
+from memories.embedders import CosineScale, EmbedderUnavailable, Vectors
+from memories.ranking import Hit
+from memories.records import MemoryRecord
+from memories.search import handlers, scan
+from memories.search.eligibility import eligibility
+from memories.search.handlers import SignalContext
+from memories.search.request import SearchRequest
+from tenants import clock, sql
+from tenants.actors import Actor
+from tenants.ids import new_id
+from tenants.rls import tenant_transaction
+
+logger = logging.getLogger(__name__)
+
+# Diversity chooses among this many times `top_k`.
+_DIVERSITY_POOL = 5
+
+
+class SearchResult(MemoryRecord):
+    score: float = Field(description="0 to 1: above 0.5 for a direct answer, below 0.3 for noise")
+    explain: dict[str, float] | None = Field(description="Each signal's share, if asked for")
+
+
+class Found(BaseModel):
+    results: list[SearchResult]
+    recall_id: UUID
+    degraded: list[str] = Field(description="The parts that this answer had to do without")
+
+
+@dataclass(frozen=True, slots=True)
+class _Embedded:
+    vector: Vectors | None = None
+    scale: CosineScale | None = None
+
+
+def search(request: SearchRequest, *, actor: Actor) -> Found:
+    """Call it outside any transaction, since it calls a model."""
+    now = clock.now()
+    handlers.check_names(request.without)
+    eligible = eligibility(request, actor.tenant, now)
+    # No reranker can be configured, and asking for one must not pass in silence.
+    degraded = ["rerank"] if request.rerank else []
+
+    with tenant_transaction(actor.tenant.id, durable=False):
+        reach = access.search_reach(actor, request, all_users=request.all_users, now=now)
+        if reach is None:
+            return Found(results=[], recall_id=_record(request, None, [], actor), degraded=degraded)
+
+    query = ranking.parse_query(
+        request.query, speakers=reach.speakers, now=now.astimezone(actor.tenant.zone)
+    )
+    embedded = _Embedded()
+    if request.mode != "keyword":
+        try:
+            embedder = embedders.load(actor.tenant.embedder)
+            embedded = _Embedded(embedder.embed_query(query.text_to_embed), embedder.scale)
+        except EmbedderUnavailable as reason:
+            logger.info("Searching by keyword alone: %s", reason)
+            degraded.append("embedder")
+
+    results = []
+    with tenant_transaction(actor.tenant.id, durable=False):
+        if found := scan.scan(reach, eligible, actor.tenant.embedder, embedded.vector):
+            if embedded.vector is not None and np.isnan(found.candidates.cosine).any():
+                degraded.append("vectors")
+            context = SignalContext(actor, reach, query, found)
+            results = _load(_rank(request, context, embedded), context)
+        recall_id = _record(request, reach, results, actor)
+    return Found(results=results, recall_id=recall_id, degraded=degraded)
+
+
+def _rank(request: SearchRequest, context: SignalContext, embedded: _Embedded) -> list[Hit]:
+    is_hybrid = request.mode == "hybrid"
+    hits = ranking.rank(
+        context.query,
+        context.scan.candidates,
+        mode=request.mode if is_hybrid or embedded.vector is not None else "keyword",
+        top_k=request.top_k * (_DIVERSITY_POOL if request.diversity else 1),
+        min_score=request.min_score,
+        scale=embedded.scale,
+        without=frozenset(request.without),
+        extra=handlers.extra_signals(context, request.without) if is_hybrid else {},
+        explain=request.explain,
+    )
+    if request.diversity and hits:
+        entries = [hit.index for hit in hits]
+        vectors = scan.vectors_of(context.scan, entries, context.actor.tenant.embedder)
+        return ranking.diversify(hits, vectors, top_k=request.top_k, diversity=request.diversity)
+    return hits
+
+
+def _load(hits: list[Hit], context: SignalContext) -> list[SearchResult]:
+    """Through the access condition again: a memory may have moved since the scan."""
+    ids = [context.scan.memory_id(hit.index) for hit in hits]
+    reach = context.reach
+    fields = records.load_fields(context.actor, ids, reach.condition, reach.parameters)
+    return [
+        SearchResult(**fields[memory_id], score=hit.score, explain=hit.shares)
+        for memory_id, hit in zip(ids, hits, strict=True)
+        if memory_id in fields
+    ]
+
+
+_RECORD = """
+    INSERT INTO memories_recall
+        (id, tenant_id, agent_id, subject_id, created_at, query, memory_ids, scores, learn)
+    VALUES (%s, %s, %s, %s, %s, %s, %s::uuid[], %s::float8[], %s)
+"""
+
+
+def _record(
+    request: SearchRequest, reach: SearchReach | None, results: list[SearchResult], actor: Actor
+) -> UUID:
+    recall_id = new_id()
+    # Such a query may be about a person whose erasure could not find it, so it is not kept.
+    is_untraceable = reach is None or request.all_users
+    sql.rows(
+        _RECORD,
+        [
+            recall_id,
+            actor.tenant.id,
+            actor.agent_id,
+            reach and reach.subject_id,
+            clock.now(),
+            "" if is_untraceable else request.query,
+            [result.id for result in results],
+            [result.score for result in results],
+            request.learn and actor.agent_id is not None,
+        ],
+    )
+    return recall_id

@@ -1,0 +1,10 @@
+from celery import shared_task
+
+from memories.actions import embed
+from tenants import authentication
+
+
+@shared_task
+def catch_up_on_vectors() -> None:
+    for tenant_id in authentication.all_tenant_ids():
+        embed.request_if_needed(tenant_id)

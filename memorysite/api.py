@@ -1,0 +1,30 @@
+"""The service API at /v1, put together from the apps' routers."""
+
+from importlib.metadata import version
+
+from django.http import Http404
+from ninja import NinjaAPI
+from ninja.errors import HttpError, ValidationError
+from ninja.openapi.docs import Swagger
+
+from memories.api import memories, messages, search
+from tenants.api import grants, jobs, problems, users
+from tenants.api.auth import KeyAuth
+from tenants.api.parsing import StrictParser
+
+api = NinjaAPI(
+    title="Memorysite",
+    version=version("memorysite"),
+    description="Store what an agent is told, and recall the right part.",
+    urls_namespace="v1",
+    auth=KeyAuth(),
+    parser=StrictParser(),
+    # Swagger would otherwise send the document's address to an outside validator.
+    docs=Swagger(settings={"validatorUrl": None}),
+)
+
+for module in (memories, messages, search, users, grants, jobs):
+    api.add_router("", module.router)
+
+for failure in (Exception, Http404, HttpError, ValidationError):
+    api.add_exception_handler(failure, problems.respond_to)

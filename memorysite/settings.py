@@ -1,0 +1,137 @@
+"""Django's settings. What an operator may change comes from `memorysite.config`."""
+
+from typing import Any
+
+import django_stubs_ext
+
+from memorysite import config
+from tenants import limits
+
+# Lets annotations such as ModelAdmin[Agent] be evaluated.
+django_stubs_ext.monkeypatch()
+
+CONFIG = config.load()
+
+SECRET_KEY = CONFIG.secret_key
+ALLOWED_HOSTS = CONFIG.allowed_hosts
+ROOT_URLCONF = "memorysite.urls"
+WSGI_APPLICATION = "memorysite.wsgi.application"
+TIME_ZONE = "UTC"
+USE_I18N = False
+DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
+DATA_UPLOAD_MAX_MEMORY_SIZE = limits.BODY_BYTES
+
+INSTALLED_APPS = [
+    "memorysite",
+    "memories",
+    "tenants",
+    "unfold",
+    "django.contrib.admin",
+    "django.contrib.auth",
+    "django.contrib.contenttypes",
+    "django.contrib.messages",
+    "django.contrib.postgres",
+    "django.contrib.sessions",
+    "django.contrib.staticfiles",
+    "django_celery_beat",
+    "guardian",
+    "ninja",  # as an app it serves Swagger from its own files
+]
+
+MIDDLEWARE = [
+    "tenants.api.problems.middleware",
+    "django.middleware.security.SecurityMiddleware",
+    "whitenoise.middleware.WhiteNoiseMiddleware",
+    "django.contrib.sessions.middleware.SessionMiddleware",
+    "django.middleware.common.CommonMiddleware",
+    "django.middleware.csrf.CsrfViewMiddleware",
+    "django.contrib.auth.middleware.AuthenticationMiddleware",
+    "django.contrib.messages.middleware.MessageMiddleware",
+    "django.middleware.clickjacking.XFrameOptionsMiddleware",
+]
+
+TEMPLATES = [
+    {
+        "BACKEND": "django.template.backends.django.DjangoTemplates",
+        "APP_DIRS": True,
+        "OPTIONS": {
+            "context_processors": [
+                "django.template.context_processors.request",
+                "django.contrib.auth.context_processors.auth",
+                "django.contrib.messages.context_processors.messages",
+            ]
+        },
+    }
+]
+
+STATIC_URL = "/static/"
+WHITENOISE_USE_FINDERS = True
+
+DATABASES = CONFIG.databases()
+DATABASES["default"] |= {"CONN_MAX_AGE": None, "CONN_HEALTH_CHECKS": True}
+# Django turns prepared statements off. With this, `tenants.sql` may use them; the ORM still won't.
+DATABASES["default"]["OPTIONS"]["prepare_threshold"] = 5
+
+AUTH_USER_MODEL = "tenants.User"
+AUTHENTICATION_BACKENDS = [
+    "django.contrib.auth.backends.ModelBackend",
+    "guardian.backends.ObjectPermissionBackend",
+]
+AUTH_PASSWORD_VALIDATORS = [
+    {"NAME": f"django.contrib.auth.password_validation.{name}Validator"}
+    for name in ("MinimumLength", "CommonPassword", "NumericPassword")
+]
+ANONYMOUS_USER_NAME = None
+
+# How a lower app reaches a higher one.
+JOB_HANDLERS = {
+    "embed": "memories.actions.embed.run",
+    "erase": "tenants.actions.erasure.run",
+    "housekeeping": "tenants.actions.housekeeping.run",
+    "purge_expired": "memories.actions.delete.purge_expired",
+}
+SEARCH_SIGNALS: dict[str, str] = {}
+
+CELERY_BROKER_URL = CONFIG.redis_url or "filesystem://localhost"
+CELERY_BROKER_TRANSPORT_OPTIONS: dict[str, Any] = (
+    {"socket_connect_timeout": 1, "socket_timeout": 5, "max_retries": 0}
+    if CONFIG.redis_url
+    else {
+        "data_folder_in": str(CONFIG.broker_folder),
+        "data_folder_out": str(CONFIG.broker_folder),
+        "control_folder": str(CONFIG.broker_folder / "control"),
+        "polling_interval": 0.1,
+    }
+)
+CELERY_TASK_IGNORE_RESULT = True
+CELERY_WORKER_ENABLE_REMOTE_CONTROL = False
+CELERY_WORKER_HIJACK_ROOT_LOGGER = False
+CELERY_BEAT_SCHEDULER = "django_celery_beat.schedulers:DatabaseScheduler"
+
+
+def _every(seconds: int, task: str, *arguments: object) -> dict[str, Any]:
+    # A run that no worker took before the next is due is dropped, so that none pile up.
+    options = {"expire_seconds": seconds}
+    return {"task": task, "schedule": seconds, "args": arguments, "options": options}
+
+
+_HOUR = 3600
+CELERY_BEAT_SCHEDULE = {
+    "sweep": _every(10, "tenants.tasks.sweep"),
+    "vectors": _every(60, "memories.tasks.catch_up_on_vectors"),
+    "housekeeping": _every(_HOUR, "tenants.tasks.schedule", "housekeeping", _HOUR),
+    "expiry": _every(_HOUR, "tenants.tasks.schedule", "purge_expired", _HOUR),
+}
+
+LOGGING = {
+    "version": 1,
+    "disable_existing_loggers": False,
+    "formatters": {"plain": {"format": "%(asctime)s %(levelname)s %(name)s: %(message)s"}},
+    "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": "plain"}},
+    "root": {"handlers": ["stderr"], "level": CONFIG.log_level},
+    "loggers": {
+        "django": {"handlers": [], "level": CONFIG.log_level},
+        # Its warnings are callers' mistakes, and their paths hold user ids.
+        "django.request": {"level": "ERROR"},
+    },
+}

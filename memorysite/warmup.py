@@ -1,0 +1,19 @@
+"""What a web process does before its first request."""
+
+from contextlib import suppress
+from importlib import import_module
+
+from django.conf import settings
+from django.db import connection
+
+from memories import embedders
+from tenants.rls import require_ordinary_role
+
+
+def warm_up() -> None:
+    require_ordinary_role()
+    # Requests come on other threads, with connections of their own.
+    connection.close()
+    import_module(settings.ROOT_URLCONF)
+    with suppress(embedders.EmbedderUnavailable):
+        embedders.load(settings.CONFIG.embedder)

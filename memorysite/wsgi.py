@@ -1,0 +1,26 @@
+import io
+import os
+from collections.abc import Iterable
+from typing import TYPE_CHECKING, Any
+
+from django.core.wsgi import get_wsgi_application
+
+from tenants import limits
+
+if TYPE_CHECKING:
+    from wsgiref.types import StartResponse
+
+os.environ.setdefault("DJANGO_SETTINGS_MODULE", "memorysite.settings")
+_django = get_wsgi_application()
+
+from memorysite.warmup import warm_up  # noqa: E402
+
+warm_up()
+
+
+def application(environ: dict[str, Any], start_response: "StartResponse") -> Iterable[bytes]:
+    if "HTTP_TRANSFER_ENCODING" in environ and not environ.get("CONTENT_LENGTH"):
+        # Django takes a chunked body for an empty one. One byte too many is enough to refuse it.
+        body = environ["wsgi.input"].read(limits.BODY_BYTES + 1)
+        environ["wsgi.input"], environ["CONTENT_LENGTH"] = io.BytesIO(body), str(len(body))
+    return _django(environ, start_response)

@@ -1,0 +1,125 @@
+"""Every failure under /v1 as RFC 9457 problem details."""
+
+import json
+import logging
+from collections.abc import Callable, Sequence
+from http import HTTPStatus
+from typing import Any
+
+import psycopg.errors
+from django.core.exceptions import RequestDataTooBig, TooManyFieldsSent
+from django.db import DatabaseError, InterfaceError, OperationalError
+from django.http import HttpRequest, HttpResponse, HttpResponseBase, UnreadablePostError
+from ninja.errors import AuthenticationError, HttpError, ValidationError
+from pydantic import BaseModel, Field
+
+from tenants import limits
+from tenants.api.parsing import field_name
+from tenants.errors import (
+    Conflict,
+    Malformed,
+    Problem,
+    TooLarge,
+    Unauthenticated,
+    Unavailable,
+)
+from tenants.inputs import explain
+
+logger = logging.getLogger(__name__)
+
+CONTENT_TYPE = "application/problem+json"
+_MOST_ERRORS = 10
+_RACES = (psycopg.errors.ForeignKeyViolation, psycopg.errors.DeadlockDetected)
+
+
+class ProblemOut(BaseModel):
+    type: str = "about:blank"
+    title: str
+    status: int
+    detail: str
+    errors: list[dict[str, str]] = Field([], description="The `field` and `detail` of each fault.")
+
+
+def respond_to(request: HttpRequest, error: Any) -> HttpResponse:
+    if isinstance(error, ValidationError):
+        faults = [(_located(each), explain(each)) for each in _details(error)]
+        return _response(422, " ".join(f"{field}: {why}" for field, why in faults), faults)
+    problem = _as_problem(error)
+    if problem is None:
+        logger.error("Unhandled error in %s", request.resolver_match, exc_info=error)
+        return _response(500, "The service failed. Its log has the cause.")
+    faults = [(problem.field, problem.detail)] if problem.field else []
+    return _response(problem.status, str(problem), faults)
+
+
+def _details(error: ValidationError) -> list[Any]:
+    return error.errors[:_MOST_ERRORS]
+
+
+def _located(error: dict[str, Any]) -> str:
+    source, *path = error["loc"]
+    # For a body, ninja puts the name of the view's argument before the field.
+    return field_name(path[1:] if source == "body" else path[-1:]) or source
+
+
+def _as_problem(error: BaseException) -> Problem | None:
+    match error:
+        case Problem():
+            return error
+        case AuthenticationError():
+            return Unauthenticated("Send an API key in the header 'Authorization: Bearer KEY'.")
+        case HttpError() if error.__cause__:
+            return _as_problem(error.__cause__)
+        case RequestDataTooBig():
+            return TooLarge(f"Is over {limits.BODY_BYTES:,} bytes. Split it.", field="body")
+        case TooManyFieldsSent():
+            return Malformed("Has too many parameters.", field="query")
+        case UnreadablePostError():
+            return Malformed("Was cut off. Send it again.", field="body")
+        case DatabaseError() if isinstance(error.__cause__, _RACES):
+            return Conflict("Another request changed the same data. Nothing was stored: try again.")
+        case OperationalError() | InterfaceError():
+            logger.warning("The database is unavailable: %s", error)
+            return Unavailable("The database is unavailable. Try again shortly.")
+    return None
+
+
+def _response(status: int, detail: str, faults: Sequence[tuple[str, str]] = ()) -> HttpResponse:
+    problem = ProblemOut(
+        title=HTTPStatus(status).phrase,
+        status=status,
+        detail=detail,
+        errors=[{"field": field, "detail": why} for field, why in faults],
+    )
+    response = HttpResponse(json.dumps(problem.model_dump()), CONTENT_TYPE, status)
+    if status == HTTPStatus.UNAUTHORIZED:
+        response["WWW-Authenticate"] = "Bearer"
+    if status == HTTPStatus.SERVICE_UNAVAILABLE:
+        response["Retry-After"] = "1"
+    return response
+
+
+def middleware(
+    get_response: Callable[[HttpRequest], HttpResponseBase],
+) -> Callable[[HttpRequest], HttpResponseBase]:
+    """Reword the refusals that Django makes before any route is reached."""
+
+    def reworded(request: HttpRequest) -> HttpResponseBase:
+        response = get_response(request)
+        status = response.status_code
+        if status < 400 or not request.path_info.startswith("/v1/"):
+            return response
+        if response.get("Content-Type") == CONTENT_TYPE:
+            return response
+        allowed = response.get("Allow")
+        details = {
+            400: "The Host header is not in MEMORYSITE_ALLOWED_HOSTS, or the request is malformed.",
+            404: "There is no such route. See /v1/docs; routes have no trailing slash.",
+            405: f"This route takes {allowed}.",
+        }
+        problem = _response(status, details.get(status, HTTPStatus(status).description))
+        if allowed:
+            problem["Allow"] = allowed
+        return problem
+
+    return reworded

@@ -1,0 +1,48 @@
+"""Answers are serialised once, here. Returning a model to ninja would validate it again."""
+
+import json
+from collections.abc import Callable, Iterable
+from uuid import UUID
+
+from django.http import HttpResponse
+from pydantic import BaseModel
+
+from tenants import idempotency, limits
+from tenants.api.auth import Request
+from tenants.errors import Invalid
+from tenants.idempotency import Answer
+
+_JSON = "application/json"
+
+
+def respond(body: BaseModel, status: int = 200) -> HttpResponse:
+    return HttpResponse(body.model_dump_json(), _JSON, status)
+
+
+def no_content() -> HttpResponse:
+    return HttpResponse(status=204)
+
+
+def answer(body: BaseModel, status: int, *, about: Iterable[UUID | None] = ()) -> Answer:
+    """`about` lists the subjects whose data is in the body."""
+    return Answer(status, body.model_dump_json(), {each for each in about if each})
+
+
+def write_once(request: Request, write: Callable[[], Answer]) -> HttpResponse:
+    """Run a write, honouring Idempotency-Key. `write` may run in a transaction: call no model."""
+    key = request.META.get("HTTP_IDEMPOTENCY_KEY")
+    if key is None:
+        result = write()
+    elif 0 < len(key) <= limits.IDEMPOTENCY_KEY_CHARACTERS:
+        # The order of fields and the spacing do not make it another request.
+        body = json.dumps(json.loads(request.body or "null", strict=False), sort_keys=True)
+        result = idempotency.once(request.auth, key, f"{request.path} {body}", write)
+    else:
+        raise Invalid(
+            f"Must have 1 to {limits.IDEMPOTENCY_KEY_CHARACTERS} characters.",
+            field="Idempotency-Key",
+        )
+    response = HttpResponse(result.body, _JSON, result.status)
+    if result.replayed:
+        response["Idempotent-Replayed"] = "true"
+    return response

@@ -1,0 +1,110 @@
+"""What input is made of. The API, the console and the commands validate with the same types."""
+
+from datetime import datetime
+from typing import Annotated, Self, TypeVar
+
+from pydantic import (
+    AfterValidator,
+    BaseModel,
+    BeforeValidator,
+    ConfigDict,
+    Field,
+    StringConstraints,
+    TypeAdapter,
+    ValidationError,
+    model_validator,
+)
+from pydantic_core import ErrorDetails
+
+from tenants import limits
+from tenants.errors import Invalid
+from tenants.models import Scope
+
+T = TypeVar("T")
+
+
+def text_fault(text: str) -> str | None:
+    """Why PostgreSQL could not store this text, if it could not."""
+    if "\x00" in text:
+        return "Contains a NUL character. Remove it."
+    if not text.isascii():
+        try:
+            text.encode()
+        except UnicodeEncodeError:
+            return "Is not valid UTF-8, or holds a lone surrogate. Send whole characters in UTF-8."
+    return None
+
+
+def _real_text(text: str) -> str:
+    if fault := text_fault(text):
+        raise ValueError(fault)
+    # Zero-width characters are not white space to str.strip, yet show as nothing.
+    if not text.translate(_INVISIBLE).strip():
+        raise ValueError("Is blank. Give some text.")
+    return text
+
+
+_INVISIBLE = dict.fromkeys(map(ord, "\u200b\u200c\u200d\u2060\ufeff"))
+RealText = AfterValidator(_real_text)
+
+
+def _iso_time(value: object) -> datetime:
+    if isinstance(value, datetime):
+        return value
+    if isinstance(value, str):
+        try:
+            return datetime.fromisoformat(value.upper())
+        except ValueError:
+            pass
+    raise ValueError("Is not a possible ISO 8601 time. Write it like 2026-05-24T13:30:00+02:00.")
+
+
+Name = Annotated[str, StringConstraints(max_length=limits.NAME_CHARACTERS), RealText]
+Identifier = Annotated[str, StringConstraints(max_length=limits.IDENTIFIER_CHARACTERS), RealText]
+Time = Annotated[datetime, BeforeValidator(_iso_time)]
+
+
+class Input(BaseModel):
+    model_config = ConfigDict(extra="forbid", frozen=True)
+
+
+class SubjectChoice(Input):
+    """Names an end user, a user group, or nobody."""
+
+    user_id: Identifier | None = None
+    user_group: Identifier | None = None
+
+    @model_validator(mode="after")
+    def _at_most_one(self) -> Self:
+        if self.user_id is not None and self.user_group is not None:
+            raise ValueError("Give user_id or user_group, not both.")
+        return self
+
+
+class SpaceChoice(Input):
+    scope: Scope = Scope.PRIVATE
+    group: Name | None = Field(None, description="A group of agents, with scope 'group'")
+
+
+def explain(error: ErrorDetails) -> str:
+    """One of pydantic's errors as a sentence with a remedy."""
+    match error["type"]:
+        case "extra_forbidden":
+            return "Is not a known field. Remove it, or check its spelling in /v1/docs."
+        case "missing":
+            return "Is required. Add it."
+        case "model_type" | "model_attributes_type" | "dict_type":
+            return "Must be a JSON object."
+        case "string_unicode":
+            return text_fault("\ud800") or ""
+        case _:
+            return error["msg"].removeprefix("Value error, ").rstrip(".") + "."
+
+
+def checked(kind: type[T], value: object, *, field: str | None = None) -> T:
+    """Validate a value that did not come through the API's schemas."""
+    try:
+        return TypeAdapter(kind).validate_python(value)
+    except ValidationError as failure:
+        error = failure.errors()[0]
+        raise Invalid(explain(error), field=field or ".".join(map(str, error["loc"]))) from None

@@ -1,0 +1,101 @@
+"""Claiming and running jobs. A handler may run more than once, so it must be safe to repeat."""
+
+import logging
+import threading
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from datetime import timedelta
+from uuid import UUID
+
+from django.conf import settings
+from django.db import DatabaseError, connection
+from django.utils.module_loading import import_string
+
+from tenants import authentication, clock, jobs
+from tenants.actors import Actor
+from tenants.errors import Problem
+from tenants.models import Job, JobStatus
+from tenants.models.jobs import OPEN
+from tenants.rls import tenant_transaction
+
+logger = logging.getLogger(__name__)
+
+Handler = Callable[[Job, Actor], jobs.Payload]
+
+# How long the job of a killed worker waits. A live worker renews its lease.
+LEASE = timedelta(seconds=30)
+MAX_ATTEMPTS = 8
+MAX_BACKOFF = timedelta(minutes=1)
+
+
+def run_next(tenant_id: UUID) -> bool:
+    """Run the tenant's longest-waiting job, and say whether there was one."""
+    job = claim(tenant_id)
+    if job is None:
+        return False
+    if job.attempts > MAX_ATTEMPTS:
+        _fail(job, "The worker stopped while running this job, on every attempt.")
+        return True
+    try:
+        handler: Handler = import_string(settings.JOB_HANDLERS[job.kind])
+        with _lease_renewed(job):
+            result = handler(job, authentication.system(tenant_id))
+    except Problem as problem:
+        logger.warning("Job %s (%s), attempt %d: %s", job.id, job.kind, job.attempts, problem)
+        _fail(job, str(problem))
+    except Exception as error:
+        logger.exception("Job %s (%s) raised an error", job.id, job.kind)
+        # Its message might quote users' text.
+        _fail(job, f"An internal error ({type(error).__name__}). The worker's log has more.")
+    else:
+        _update(job, status=JobStatus.SUCCEEDED, result=result, error="", finished_at=clock.now())
+    return True
+
+
+def claim(tenant_id: UUID) -> Job | None:
+    now = clock.now()
+    with tenant_transaction(tenant_id):
+        due = Job.objects.filter(OPEN, tenant=tenant_id, due_at__lte=now)
+        job = due.order_by("due_at").select_for_update(skip_locked=True).first()
+        if job is not None:
+            job.status, job.attempts, job.due_at = JobStatus.RUNNING, job.attempts + 1, now + LEASE
+            job.save(update_fields=["status", "attempts", "due_at"])
+    return job
+
+
+def _fail(job: Job, reason: str) -> None:
+    if job.attempts >= MAX_ATTEMPTS:
+        _update(job, status=JobStatus.FAILED, error=reason, finished_at=clock.now())
+        return
+    backoff = min(timedelta(seconds=2**job.attempts), MAX_BACKOFF)
+    _update(job, status=JobStatus.QUEUED, error=reason, due_at=clock.now() + backoff)
+    jobs.wake(job.tenant_id, after=backoff)
+
+
+def _update(job: Job, **changes: object) -> None:
+    """Change the row, unless our lease ran out and another worker has claimed it since."""
+    with tenant_transaction(job.tenant_id):
+        ours = Job.objects.filter(id=job.id, status=JobStatus.RUNNING, attempts=job.attempts)
+        ours.update(**changes)
+
+
+@contextmanager
+def _lease_renewed(job: Job) -> Iterator[None]:
+    done = threading.Event()
+
+    def renew() -> None:
+        while not done.wait(LEASE.total_seconds() / 3):
+            try:
+                _update(job, due_at=clock.now() + LEASE)
+            except DatabaseError as error:
+                logger.warning("Could not renew the lease of job %s: %s", job.id, error)
+            finally:
+                connection.close()
+
+    renewer = threading.Thread(target=renew, name="lease", daemon=True)
+    renewer.start()
+    try:
+        yield
+    finally:
+        done.set()
+        renewer.join()

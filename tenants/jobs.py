@@ -1,0 +1,92 @@
+"""Putting work in the job table. The row is the truth; the broker only wakes a worker."""
+
+import logging
+from dataclasses import dataclass
+from datetime import UTC, datetime, timedelta
+from functools import partial
+from uuid import UUID
+
+from celery import current_app
+from django.db import transaction
+from django.db.models import Count, Min, Q, QuerySet
+from pydantic import JsonValue
+
+from tenants import clock
+from tenants.actors import Actor
+from tenants.models import Job, JobStatus
+from tenants.models.jobs import OPEN
+from tenants.rls import Crossing, across_tenants, tenant_transaction
+
+logger = logging.getLogger(__name__)
+
+Payload = dict[str, JsonValue]
+
+
+def enqueue(
+    actor: Actor, kind: str, payload: Payload | None = None, *, subject_id: UUID | None = None
+) -> Job:
+    """Add a job to the current transaction. `kind` names a handler in settings.JOB_HANDLERS."""
+    job = Job.objects.create(
+        tenant_id=actor.tenant.id,
+        kind=kind,
+        payload=payload or {},
+        agent_id=actor.agent_id,
+        subject_id=subject_id,
+    )
+    transaction.on_commit(partial(wake, actor.tenant.id))
+    return job
+
+
+def enqueue_for_period(tenant_id: UUID, kind: str, length: timedelta) -> None:
+    """Add the current period's run, unless it exists: two Beats then do no harm."""
+    now = clock.now()
+    period = now - (now - datetime.fromtimestamp(0, UTC)) % length
+    with tenant_transaction(tenant_id):
+        run = Job(tenant_id=tenant_id, kind=kind, period=period)
+        Job.objects.bulk_create([run], ignore_conflicts=True)
+        transaction.on_commit(partial(wake, tenant_id))
+
+
+def open_jobs(tenant_id: UUID, kind: str) -> QuerySet[Job]:
+    return Job.objects.filter(OPEN, tenant=tenant_id, kind=kind)
+
+
+def wake(tenant_id: UUID, *, after: timedelta | None = None) -> None:
+    try:
+        current_app.send_task(
+            "tenants.tasks.work",
+            [str(tenant_id)],
+            countdown=after.total_seconds() if after else None,
+            retry=False,
+        )
+    except Exception as error:
+        # The write is committed, so the caller must not be told that it failed.
+        logger.warning("The broker is unreachable, so a job waits for the sweep: %s", error)
+
+
+def tenants_with_due_jobs() -> list[UUID]:
+    with across_tenants(Crossing.JOBS):
+        due = Job.objects.filter(OPEN, due_at__lte=clock.now())
+        return list(due.values_list("tenant_id", flat=True).distinct())
+
+
+@dataclass(frozen=True)
+class Backlog:
+    queued: int
+    running: int
+    failed: int
+    oldest_queued_seconds: float | None
+
+
+def backlog() -> Backlog:
+    """Counts over all tenants, for the operator."""
+    now = clock.now()
+    with across_tenants(Crossing.JOBS):
+        counts = Job.objects.aggregate(
+            queued=Count("id", filter=Q(status=JobStatus.QUEUED)),
+            running=Count("id", filter=Q(status=JobStatus.RUNNING)),
+            failed=Count("id", filter=Q(status=JobStatus.FAILED)),
+            oldest=Min("due_at", filter=Q(status=JobStatus.QUEUED, due_at__lte=now)),
+        )
+    oldest = counts.pop("oldest")
+    return Backlog(**counts, oldest_queued_seconds=oldest and (now - oldest).total_seconds())

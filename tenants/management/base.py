@@ -1,0 +1,44 @@
+import json
+from argparse import ArgumentParser
+from dataclasses import dataclass
+from typing import Any
+
+from django.core.management.base import BaseCommand, CommandError
+
+from tenants.errors import Invalid, Problem
+from tenants.inputs import text_fault
+
+
+@dataclass(frozen=True)
+class Report:
+    """A command's outcome, for a person and for a program."""
+
+    text: str
+    fields: dict[str, Any]
+
+
+class TenantCommand(BaseCommand):
+    """A command about one tenant, which prints one JSON object when asked to."""
+
+    requires_system_checks = []
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        parser.add_argument("slug", help="the tenant")
+        parser.add_argument("--json", action="store_true", help="print one JSON object")
+
+    def report(self, **options: Any) -> Report:
+        raise NotImplementedError
+
+    def handle(self, **options: Any) -> None:
+        try:
+            for name, value in options.items():
+                if isinstance(value, str) and (fault := text_fault(value)):
+                    raise Invalid(fault, field=name)
+            report = self.report(**options)
+        except Problem as problem:
+            raise CommandError(str(problem)) from None
+        self.stdout.write(json.dumps(report.fields) if options["json"] else report.text)
+
+
+def key_notice(secret: str) -> str:
+    return f"API key (shown only now): {secret}"

@@ -1,0 +1,49 @@
+from typing import ClassVar
+
+from django.contrib.auth.base_user import AbstractBaseUser, BaseUserManager
+from django.contrib.auth.models import PermissionsMixin
+from django.db import models
+
+from tenants.ids import new_id
+from tenants.models.base import NoEndUserData, TenantModel
+
+
+class UserManager(BaseUserManager["User"]):
+    def get_by_natural_key(self, username: str | None) -> "User":
+        return self.get(email=(username or "").strip().lower())
+
+
+class User(AbstractBaseUser, PermissionsMixin):
+    """A person's login, or the nameless row that lets guardian grant to an agent."""
+
+    USERNAME_FIELD = "email"
+
+    id = models.UUIDField(primary_key=True, default=new_id, editable=False)
+    email = models.EmailField(unique=True, null=True)
+    is_active = models.BooleanField(default=True)
+
+    objects: ClassVar[UserManager] = UserManager()
+
+    def __str__(self) -> str:
+        return self.email or str(self.id)
+
+    @property
+    def is_staff(self) -> bool:
+        return self.email is not None
+
+
+class Role(models.TextChoices):
+    OWNER = "owner"
+    ADMIN = "admin"
+    REVIEWER = "reviewer"
+    VIEWER = "viewer"
+
+
+class Membership(TenantModel):
+    erasure = NoEndUserData("links the customer's own staff")
+
+    person = models.ForeignKey(User, models.CASCADE, related_name="memberships")
+    role = models.TextField(choices=Role)
+
+    class Meta:
+        constraints = [models.UniqueConstraint("tenant", "person", name="one_role_per_tenant")]

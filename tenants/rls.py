@@ -1,0 +1,68 @@
+"""Row-level security: entering a tenant, and the few named ways across tenants."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
+from enum import StrEnum
+from uuid import UUID
+
+from django.core.exceptions import ImproperlyConfigured
+from django.db import connection, transaction
+
+from tenants import sql
+
+_entered: ContextVar[UUID | None] = ContextVar("entered_tenant", default=None)
+
+
+@contextmanager
+def tenant_transaction(tenant_id: UUID, *, durable: bool = True) -> Iterator[None]:
+    """A transaction that sees one tenant's rows. Outside one, tenant tables look empty.
+
+    With `durable` off the commit does not wait for the disk.
+    """
+    entered = _entered.get()
+    if entered not in (None, tenant_id):
+        raise RuntimeError("A transaction belongs to one tenant.")
+    token = _entered.set(tenant_id)
+    try:
+        with transaction.atomic():
+            if entered is None:
+                statement = "SELECT set_config('memorysite.tenant', %s, true)"
+                if not durable:
+                    statement += ", set_config('synchronous_commit', 'off', true)"
+                sql.rows(statement, [str(tenant_id)])
+            yield
+    finally:
+        _entered.reset(token)
+
+
+class Crossing(StrEnum):
+    """Each opens one table, which holds no memory text, to reading. Keys have their own way."""
+
+    TENANTS = "tenants"
+    MEMBERSHIPS = "memberships"
+    JOBS = "jobs"
+
+
+@contextmanager
+def across_tenants(crossing: Crossing) -> Iterator[None]:
+    statement = "SELECT set_config('memorysite.crossing', %s, true)"
+    with transaction.atomic():
+        sql.rows(statement, [crossing.value])
+        yield
+        # An enclosing transaction would otherwise keep the setting.
+        sql.rows(statement, [""])
+
+
+def require_ordinary_role() -> None:
+    with connection.cursor() as cursor:
+        cursor.execute(
+            "SELECT rolname, rolsuper OR rolbypassrls FROM pg_roles WHERE rolname = current_user"
+        )
+        role, bypasses_policies = cursor.fetchone()
+    if bypasses_policies:
+        raise ImproperlyConfigured(
+            f"The database role '{role}' bypasses row-level security: give its address as "
+            "MEMORYSITE_MIGRATION_DATABASE_URL, and put a new role name and password in "
+            "DATABASE_URL, which `memorysite migrate` then creates."
+        )
