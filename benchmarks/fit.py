@@ -26,7 +26,7 @@ Array = NDArray[np.float64]
 Weights = dict[str, float]
 
 FITTED = [name for name in SIGNALS if name not in CHOSEN_WEIGHTS]
-WITHOUT_VECTORS = ["base", "coverage", "nearby_coverage", "date", "crowd"]
+WITHOUT_VECTORS = ["base", "coverage", "crowd"]
 # Small beside a thousand questions: it only steadies the signals that few of them use.
 RANKING_RIDGE = 1.0
 ODDS_RIDGE = 0.05

@@ -49,8 +49,12 @@ def periods_in(text: str, today: date) -> tuple[tuple[Period, ...], str]:
         return (), ""
     periods: list[Period] = []
     phrases = []
+    looks_back = bool(_PAST_TENSE.search(text))
     for pattern, read in _FORMS:
         for match in pattern.finditer(text):
+            # "What should I cook today?" does not ask for what was said today.
+            if not (looks_back or _SURELY_PAST.search(match.group())):
+                continue
             periods.extend(read({k: v for k, v in match.groupdict().items() if v}, today))
             # Blanked, so that the year of a full date is not read again as a whole year.
             text = text.replace(match.group(), " ", 1)
@@ -174,3 +178,7 @@ _READERS: list[tuple[str, Reader]] = [
 _FORMS = [(re.compile(pattern, re.ASCII), read) for pattern, read in _READERS]
 # Most queries name no time, and one search is cheaper than all of the above.
 _HINT = re.compile("|".join([r"\d", *_MONTHS, "day", "last", "this", "past", "ago", *_DAYS_AGO]))
+_PAST_TENSE = re.compile(
+    r"\b(?:did|was|were|had|said|told|from|(?!need)\w\w+ed)\b|[了过過说說聊]|った|した"
+)
+_SURELY_PAST = re.compile(r"\d{4}|last|past|ago|yesterday|[昨前]")

@@ -9,9 +9,11 @@ from memories.ranking.candidates import Role
 from memories.ranking.dates import Period, periods_in
 from memories.ranking.speakers import Mention, mentions_in
 from memories.text import Script, fold, query_terms, script_of
-from memories.text.terms import MINOR
+from memories.text.terms import IDENTIFIER, MINOR
 from memories.text.vocabulary import STOP_WORDS
 
+_KIND_OF = re.compile(r"\b(?:kind|sort|type)s? of\b", re.IGNORECASE)
+_RELATIVE_DATE = re.compile(r"last|past|ago|this|day|night|[天昨今]")
 _ASKS_WHEN = re.compile(
     r"(?:^|[,.;:] |\b(?:and|since|know|remember|me) )when\b|\bhow long\b"
     r"|\b(?:what|which) (?:year|month|week|day|date|time)\b|什么时候|いつ"
@@ -38,21 +40,32 @@ class Query:
     speakers: tuple[int, ...]  # in the order in which they are named
     role: Role  # whose words are asked for, if the query says
     periods: tuple[Period, ...]
+    date_terms: Mapping[int, float]  # those that name the periods, if they do so by the calendar
     asks_when: bool
     asks_number: bool
     asks_name: bool
     now: float
+
+    @property
+    def has_identifier(self) -> bool:
+        return IDENTIFIER in self.terms.values()
+
+    @property
+    def has_subject(self) -> bool:
+        """False for a query such as "what did we talk about yesterday?"."""
+        return any(weight > MINOR for weight in self.terms.values())
 
 
 def parse_query(text: str, *, speakers: Sequence[str], now: datetime) -> Query:
     """`speakers` are the names in the sessions that the caller may see."""
     mentions = mentions_in(text, speakers)
     topic = _without(text, mentions)
-    terms = query_terms(topic)
+    terms = query_terms(_KIND_OF.sub("", topic))
     folded = fold(text).strip()
     periods, date_words = periods_in(folded, now.date())
     # An answer seldom repeats the date: it is found by when it was said.
-    terms |= {key: MINOR for key in query_terms(date_words) if key in terms}
+    date_terms = query_terms(date_words)
+    terms |= {key: min(terms[key], MINOR) for key in date_terms if key in terms}
     names = " ".join(text[mention.start : mention.end] for mention in mentions)
     return Query(
         text_to_embed=topic,
@@ -62,6 +75,7 @@ def parse_query(text: str, *, speakers: Sequence[str], now: datetime) -> Query:
         speakers=tuple(dict.fromkeys(mention.speaker for mention in mentions)),
         role=_role_asked_for(folded),
         periods=periods,
+        date_terms={} if _RELATIVE_DATE.search(date_words) else date_terms,
         asks_when=bool(_ASKS_WHEN.search(folded)),
         asks_number=bool(_ASKS_NUMBER.search(folded)),
         asks_name=bool(_ASKS_NAME.search(folded)),

@@ -21,6 +21,8 @@ SCORE_KNOTS = (0.0, 0.05, 0.3, 0.5, 0.8, 0.95, 1.0)
 # A memory that holds this share of the query is a match, whatever the model makes of it.
 SURE_COVERAGE = 0.65
 ODDS_PER_COVERAGE = 12.0
+# A reply is credited with most of the similarity of the question that it answers.
+REPLY_SHARE = 0.85
 # A memory that trails the first by more than this loses log-odds, point for point. Otherwise a
 # stray match far down the list would lift the scores of everything above it.
 FREE_LAG = 5.0
@@ -40,14 +42,12 @@ SHIPPED = Calibration(ODDS_WITH_VECTORS, ODDS_WITHOUT_VECTORS)
 def evidence(scene: Scene) -> dict[str, Floats | float]:
     """Measurements that mean the same for every query."""
     asked = scene.similarity[scene.threads.prompt] * scene.is_reply
-    dated = signals.date(scene)
     return {
         "base": 1.0,
-        "similarity": scene.similarity,
-        "question_similarity": np.maximum(asked - np.maximum(scene.similarity, 0), 0),
-        "coverage": scene.coverage,
-        "nearby_coverage": scene.held_nearby * scene.reach,
-        "date": 0.0 if dated is None else dated.astype(np.float32),
+        "similarity": np.maximum(scene.similarity, REPLY_SHARE * asked),
+        "coverage": (scene.coverage + scene.held_nearby * scene.reach) / 2,
+        # Small talk is somewhat like any personal question.
+        "in_conversation": (~scene.threads.alone).astype(np.float32),
         # Among many memories, some look close by chance.
         "crowd": math.log(len(scene)),
     }
@@ -59,6 +59,8 @@ def log_odds(scene: Scene, calibration: Calibration = SHIPPED) -> Floats:
     odds = trust * _weigh(measured, calibration.with_vectors)
     if trust.min() < 1:
         odds += (1 - trust) * _weigh(measured, calibration.without_vectors)
+    if not scene.query.has_subject and (dated := signals.date(scene)) is not None:
+        odds = np.maximum(odds, ODDS_PER_COVERAGE * (dated - SURE_COVERAGE))
     return np.maximum(odds, ODDS_PER_COVERAGE * (scene.coverage - SURE_COVERAGE))
 
 

@@ -16,6 +16,8 @@ Signal = Callable[[Scene], Values | None]
 # Windows, in messages. Recall moved by under half a point for the other sizes tried.
 PASSAGE = 5
 NEWS_LOOKBACK = 10
+# What the words of a question count beside its meaning: the ratio when they are fitted apart.
+REPLY_KEYWORDS = 2.5
 # Beyond this, a longer message is no likelier to hold an answer.
 FULL_MESSAGE_WORDS = 40
 # People tell of a thing in the days after it, and less often in the days before.
@@ -51,7 +53,8 @@ def keyword(scene: Scene) -> Values:
 
 def full_match(scene: Scene) -> Values:
     """One shared word is often chance. All of them, or an identifier, is not."""
-    return scene.coverage**2
+    # Between people, replies repeat the words of what they answer, so `first_mention` decides.
+    return scene.coverage**2 * (scene.query.has_identifier | ~scene.threads.between_people)
 
 
 def standalone(scene: Scene) -> Values:
@@ -64,7 +67,9 @@ def standalone(scene: Scene) -> Values:
 
 def reply(scene: Scene) -> Values:
     """It answers a question that is like the query. "Lisbon" means nothing without one."""
-    return scene.closeness[scene.threads.prompt] * scene.is_reply
+    return (scene.closeness + REPLY_KEYWORDS * keyword(scene))[
+        scene.threads.prompt
+    ] * scene.is_reply
 
 
 def nearby_meaning(scene: Scene) -> Values:
@@ -127,7 +132,7 @@ def role(scene: Scene) -> Values | None:
 
 
 def date(scene: Scene) -> Values | None:
-    """It was said in a period that the query names, or close to one."""
+    """It was said in a period that the query names, or close to one, or it names one too."""
     if not scene.query.periods:
         return None
     fading = np.full(len(scene), np.inf)
@@ -136,6 +141,10 @@ def date(scene: Scene) -> Values | None:
         late = (scene.said_on - (period.end - 1)) / DAYS_TO_FADE_AFTER
         fading = np.minimum(fading, np.maximum(early, late))
     nearness: Floats = 0.6 * np.exp(-np.maximum(fading, 0)) + 0.4 * (fading <= 0)
+    if scene.query.date_terms:
+        named = keywords.match(scene.query.date_terms, scene.candidates)
+        if not named.missing:
+            nearness = np.maximum(nearness, named.counts.all(axis=0)[scene.entries])
     return nearness
 
 
@@ -176,6 +185,14 @@ def length(scene: Scene) -> Values:
     return shortness * ~scene.threads.alone
 
 
+def detail(scene: Scene) -> Values:
+    """It gives a time or a name, as news does and small talk does not."""
+    return (
+        np.add(scene.has(Trait.TIME), scene.has(Trait.NAME), dtype=np.float32)
+        * ~scene.threads.alone
+    )
+
+
 def question(scene: Scene) -> Values:
     """A question is much like the query, and seldom its answer."""
     only_asks = scene.has(Trait.ENDS_ASKING) & ~scene.has(Trait.FIRST_PERSON)
@@ -203,7 +220,7 @@ SIGNALS: dict[str, Signal] = {
         *(reply, nearby_meaning, nearby_keywords, passage, session, first_mention),
         *(speaker, role, date, event_date),
         *(has_time, has_number, has_name),
-        *(length, question, first_person, recency, importance),
+        *(length, detail, question, first_person, recency, importance),
     )
 }
 SIGNAL_NAMES = tuple(SIGNALS)

@@ -38,9 +38,11 @@ _PHRASE = regex.compile(r"(?:\d{1,2}-)?\p{L}+(?:[-/]\p{L}+)*")  # "check-in", "5
 _GRAPHEME = regex.compile(r"\X")
 _SYLLABLE = regex.compile(r"[\p{Han}\p{Hangul}]")
 _HIRAGANA = regex.compile(r"\p{Hiragana}")
-# Marks are optional in these scripts. In Indic, Thai and Japanese writing they change the word.
-_ACCENTS = regex.compile(r"(?<=[\p{Latin}\p{Greek}\p{Cyrillic}\p{Arabic}\p{Hebrew}])\p{Mn}+")
+# Marks are optional in these scripts, and on one Russian letter.
+# In Indic, Thai and Japanese writing they change the word.
+_ACCENTS = regex.compile(r"(?<=[\p{Latin}\p{Greek}\p{Arabic}\p{Hebrew}\u0435])\p{Mn}+")
 _INVISIBLE = regex.compile(r"[\u00ad\u200c\u200d\ufe0f]")
+_STEMMERS = {"CYRILLIC": "russian", "GREEK": "greek", "ARABIC": "arabic"}
 _UNDECOMPOSED = str.maketrans(
     {"ø": "o", "ł": "l", "đ": "d", "ı": "i", "æ": "ae", "œ": "oe", "’": "'"}
 )
@@ -129,10 +131,16 @@ def _word_term(word: str) -> Term:
     if not word.isalpha():
         return Term(_key(word), IDENTIFIER if _CODE.fullmatch(word) else 1.0)
     # A stemmer may not be shared between threads, and making one is cheap.
-    stem = Stemmer.Stemmer("english", 0).stemWord(BASE_FORMS.get(word, word))
+    stem = Stemmer.Stemmer(_language(word), 0).stemWord(BASE_FORMS.get(word, word))
     if word in FOREIGN_STOP_WORDS:  # kept, since in English text it is likely part of a name
         return Term(_key(stem), GRAMMAR)
     return Term(_key(stem), MINOR if BASE_FORMS.get(word, word) in ASKING_WORDS else 1.0)
+
+
+def _language(word: str) -> str:
+    """The stemmer for a word. A short text seldom shows its language, but a word shows its script."""
+    script = unicodedata.name(word[0], "").partition(" ")[0]
+    return _STEMMERS.get(script, "english")
 
 
 def _run_terms(run: str) -> Iterator[Term]:

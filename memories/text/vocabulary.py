@@ -35,7 +35,8 @@ FOREIGN_STOP_WORDS = _words("""
 
 # Words with which a query asks, rather than says what it is about. They count, but for little.
 ASKING_WORDS = _words("""
-    describe kind know likely many mention recall remember remind say sort talk tell thing type
+    describe discuss discussed happen happened know likely many mention mentioned recall remember
+    remind say talk talked tell thing things
 """)
 
 # Particles, pronouns and question words of Chinese and Japanese.
