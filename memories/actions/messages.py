@@ -82,7 +82,10 @@ def store(prepared: Prepared, *, actor: Actor) -> Stored:
     with tenant_transaction(actor.tenant.id):
         subject = subjects.ensure(prepared.to.subject, actor=actor)
         session = sessions.open_session(
-            prepared.session_name, prepared.to.space.id, subject and subject.id, actor=actor
+            prepared.session_name,
+            prepared.to.space.id,
+            subject.id if subject else None,
+            actor=actor,
         )
         known = _ids_by_external_id(Q(session=session.id), prepared.messages)
         ids, fresh = [], []

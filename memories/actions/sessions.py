@@ -42,7 +42,8 @@ def append(session: Session, messages: Sequence[Memory]) -> None:
 
 def tidy(session_ids: Iterable[UUID | None]) -> None:
     """After messages have left: forget speakers who are gone, and sessions that are empty."""
-    for session in Session.objects.filter(id__in=session_ids).order_by("id").select_for_update():
+    sessions = Session.objects.filter(id__in=[each for each in session_ids if each])
+    for session in sessions.order_by("id").select_for_update():
         names = set(session.memories.values_list("speaker", flat=True).distinct())
         if names:
             session.speakers = sorted(names - {""})

@@ -1,4 +1,6 @@
+from collections.abc import Mapping
 from datetime import datetime
+from typing import Any
 from uuid import UUID
 
 from django.db.models import Count, Max, Min
@@ -80,12 +82,10 @@ def list_sessions(request: Request, query: Query[SessionQuery]) -> HttpResponse:
     subject = subject_named(actor, query)
     with tenant_transaction(actor.tenant.id):
         sessions, cursor = page_of(access.sessions(actor).filter(about(subject)), query)
-        totals = {
-            row.pop("session"): row
-            for row in access.memories(actor)
-            .filter(session__in=sessions, kind=Kind.MESSAGE)
-            .values("session")
-            .annotate(
+        turns = access.memories(actor).filter(session__in=sessions, kind=Kind.MESSAGE)
+        totals: dict[UUID, Mapping[str, Any]] = {
+            row["session"]: row
+            for row in turns.values("session").annotate(
                 message_count=Count("id"),
                 first_message_at=Min("occurred_at"),
                 last_message_at=Max("occurred_at"),

@@ -17,7 +17,7 @@ _LOCK = """
 
 def ensure(named: SubjectName | None, *, actor: Actor) -> Subject | None:
     """The subject of a write, made if it is new. Call it inside that write's transaction."""
-    return named and _ensure(named, actor)[0]
+    return _ensure(named, actor)[0] if named else None
 
 
 def ensure_each(
