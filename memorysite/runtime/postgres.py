@@ -82,6 +82,7 @@ class PrivatePostgres:
                 stop_signal=signal.SIGINT,
                 orphan_signal=signal.SIGINT,
                 grace_seconds=STOP_GRACE_SECONDS,
+                stops_last=True,
             )
         )
         # No time limit: recovery after a crash takes as long as it takes.

@@ -6,7 +6,16 @@ import sys
 from memorysite.config import Config
 from memorysite.runtime.supervisor import Program
 
-CELERY = ("-m", "celery", "--quiet", "--no-color", "--app", "memorysite.celery:app")
+# Django's checks would load the whole API and console into processes that serve neither.
+CELERY = (
+    "-m",
+    "celery",
+    "--quiet",
+    "--no-color",
+    "--skip-checks",
+    "--app",
+    "memorysite.celery:app",
+)
 # A thread that ends takes its database connection with it. This is Granian's maximum.
 THREAD_IDLE_SECONDS = 600
 REQUEST_GRACE_SECONDS = 10

@@ -32,9 +32,12 @@ def run(config: Config) -> NoReturn:
         _prepare_database(config, home)
         _fetch_model(config.embedder)
         network.require_free_port(config)  # again, since a first start takes a while
-        supervisor.start(programs.web(config), programs.worker(config), programs.beat(config))
-        _record(config, supervisor)
+        supervisor.start(programs.web(config))
         _wait_until_ready(config, supervisor)
+        # Only now: on two cores their imports would hold the web server back, and jobs can wait.
+        supervisor.start(programs.worker(config))
+        supervisor.start(programs.beat(config))
+        _record(config, supervisor)
         welcome.show(home, config.url)
         print(f"Memorysite is ready at {config.url} (Ctrl-C stops it).", flush=True)
         _supervise(config, supervisor)

@@ -28,6 +28,8 @@ class Program:
     stop_signal: signal.Signals = signal.SIGTERM
     orphan_signal: signal.Signals = signal.SIGKILL
     grace_seconds: float = 15.0
+    # For a program that the others need while they finish their work.
+    stops_last: bool = False
 
 
 @dataclass
@@ -49,7 +51,7 @@ class Supervisor:
     """A context manager. No child outlives it, even if this process is killed."""
 
     def __init__(self) -> None:
-        self._stages: list[list[_Child]] = []
+        self._children: list[_Child] = []
         self._guard = Guard()
 
     def __enter__(self) -> Self:
@@ -57,16 +59,14 @@ class Supervisor:
 
     def __exit__(self, *exception: object) -> None:
         with signals.postponed():
-            for stage in reversed(self._stages):
-                self._stop(stage)
+            self._stop([child for child in self._children if not child.program.stops_last])
+            self._stop(self._children)
             self._guard.close()
 
-    def start(self, *programs: Program) -> None:
-        """Start programs that will be stopped together, before any that were started earlier."""
-        stage = [_Child(program) for program in programs]
-        self._stages.append(stage)
-        for child in stage:
-            self._launch(child)
+    def start(self, program: Program) -> None:
+        child = _Child(program)
+        self._children.append(child)
+        self._launch(child)
 
     def pids(self) -> dict[str, int]:
         return {child.program.name: child.process.pid for child in self._children if child.process}
@@ -90,10 +90,6 @@ class Supervisor:
                 self._bury(child)
                 how = f"signal {-status}" if status < 0 else f"status {status}"
                 self._schedule(child, f"ended with {how}")
-
-    @property
-    def _children(self) -> list[_Child]:
-        return [child for stage in self._stages for child in stage]
 
     def _launch(self, child: _Child) -> None:
         with signals.postponed():
@@ -119,9 +115,9 @@ class Supervisor:
                 flush=True,
             )
 
-    def _stop(self, stage: list[_Child]) -> None:
+    def _stop(self, children: list[_Child]) -> None:
         asked_at = time.monotonic()
-        running = [(child, child.process) for child in stage if child.process]
+        running = [(child, child.process) for child in children if child.process]
         for child, process in running:
             process.send_signal(child.program.stop_signal)
         for child, process in running:

@@ -49,17 +49,16 @@ def test_a_restart_that_fails_is_tried_again(capsys):
     assert "could not start (no room); restarting it in 1 s" in capsys.readouterr().err
 
 
-def test_later_programs_stop_first_and_a_stubborn_one_is_killed(tmp_path):
+def test_the_database_stops_last_and_a_stubborn_child_is_killed(tmp_path):
     order = tmp_path / "order"
 
-    def polite(name):
-        return shell(name, f"trap 'echo {name} >> {order}; exit' TERM; sleep 600 & wait")
+    def polite(name, **options):
+        return shell(name, f"trap 'echo {name} >> {order}; exit' TERM; sleep 600 & wait", **options)
 
     with Supervisor() as supervisor:
-        supervisor.start(polite("database"))
-        supervisor.start(
-            polite("web"), shell("worker", "trap '' TERM; sleep 600 & wait", grace_seconds=0.1)
-        )
+        supervisor.start(polite("database", stops_last=True))
+        supervisor.start(polite("web"))
+        supervisor.start(shell("worker", "trap '' TERM; sleep 600 & wait", grace_seconds=0.1))
         children = [psutil.Process(pid) for pid in supervisor.pids().values()]
         eventually(lambda: all(child.children() for child in children))
     assert order.read_text().split() == ["web", "database"]

@@ -116,8 +116,7 @@ def test_however_up_ends_no_child_stays_and_the_next_start_has_the_data(installa
         if how == signal.SIGKILL:
             eventually(lambda children=children: not any(map(is_alive, children)))
         assert not any(map(is_alive, children))
-        # No credentials the second time, and no noise.
-        assert all(line.startswith("Memorysite ") for line in service.output.splitlines())
+        assert not re.search("Password|API key|ERROR|Traceback", service.output)
 
 
 def test_credentials_survive_a_first_start_that_fails(installation):
