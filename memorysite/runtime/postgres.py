@@ -30,7 +30,7 @@ SOURCE_FILE = "MEMORYSITE_SOURCE"
 # Sorting by bytes survives upgrades of the C library; the character type folds all of Unicode.
 CHARACTER_TYPE = "en_US.UTF-8" if sys.platform == "darwin" else "C.UTF-8"
 PREVIOUS_SERVER_WAIT_SECONDS = 30
-STOP_GRACE_SECONDS = 60
+STOP_GRACE_SECONDS = 30
 # Written once, so that an operator can change them in postgresql.conf.
 INITIAL_SETTINGS = """
 # Memorysite
