@@ -7,12 +7,13 @@ from uuid import UUID
 from django.db.models import Q, QuerySet
 
 from memories.models import Memory, MemoryVersion, Session
-from tenants import access, clock, sql
+from tenants import access, clock
 from tenants.access import SubjectName
 from tenants.actors import Actor, SpaceAccess
 from tenants.errors import Invalid, NotFound
 from tenants.inputs import SpaceChoice, SubjectChoice
 from tenants.models import Capability, Permission, Scope
+from tenants.rls import tenant_rows
 
 
 def unexpired(prefix: str = "") -> Q:
@@ -132,10 +133,12 @@ def search_reach(
         return SearchReach(_IN_REACH + _ABOUT_ANYONE, parameters, None, [])
     subject = access.subject_named(actor, about)
     if subject is None:
-        [(speakers,)] = sql.rows(f"SELECT {_SPEAKERS.format(about=_ABOUT_NOBODY)}", parameters)
+        [(speakers,)] = tenant_rows(
+            actor.tenant.id, f"SELECT {_SPEAKERS.format(about=_ABOUT_NOBODY)}", parameters
+        )
         return SearchReach(_IN_REACH + _ABOUT_NOBODY, parameters, None, speakers)
     named = {**parameters, "kind": subject.kind.value, "name": subject.name}
-    for ids, speakers in sql.rows(_SUBJECTS_AND_SPEAKERS, named):
+    for ids, speakers in tenant_rows(actor.tenant.id, _SUBJECTS_AND_SPEAKERS, named):
         parameters["subjects"] = ids
         return SearchReach(_IN_REACH + _ABOUT_SUBJECTS, parameters, ids[0], speakers)
     return None

@@ -11,9 +11,10 @@ from memories import access
 from memories.models import Kind, Role, State, Tier
 from memories.models.memory import at_offset
 from memories.retention import retention
-from tenants import clock, sql
+from tenants import clock
 from tenants.actors import Actor
 from tenants.models import Permission, Scope
+from tenants.rls import tenant_rows
 
 
 class MemoryRecord(BaseModel):
@@ -99,7 +100,7 @@ def load_fields(
     now = clock.now()
     spaces = {space.id: space for space in actor.spaces}
     found = {}
-    for row in sql.rows(_LOAD + condition, {**parameters, "ids": list(ids)}):
+    for row in tenant_rows(actor.tenant.id, _LOAD + condition, {**parameters, "ids": list(ids)}):
         fields = dict(zip(_COLUMNS, row, strict=True))
         space = spaces[fields.pop("space_id")]
         subject_kind, subject = fields.pop("subject") or (None, None)

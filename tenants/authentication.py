@@ -5,6 +5,8 @@ from functools import lru_cache
 from uuid import UUID
 from zoneinfo import ZoneInfo
 
+from django.db import OperationalError, connection
+
 from tenants import clock, key_format, sql
 from tenants.actors import Actor, Pin, SpaceAccess, TenantInfo
 from tenants.errors import NotFound, Unauthenticated
@@ -33,7 +35,13 @@ def actor_for_key(key: str) -> Actor:
     """Ask the database every time, so that a revoked key or grant fails on the next request."""
     if not key_format.is_well_formed(key):
         raise Unauthenticated(_REFUSALS["unknown"])
-    [(answer,)] = sql.rows("SELECT authenticate_key(%s, %s)", [key_format.digest(key), clock.now()])
+    question = ("SELECT authenticate_key(%s, %s)", [key_format.digest(key), clock.now()])
+    try:
+        [(answer,)] = sql.rows(*question)
+    except OperationalError:
+        # As a request's first statement, it stands in for a health check of the kept connection.
+        connection.close()
+        [(answer,)] = sql.rows(*question)
     if answer in _REFUSALS:
         raise Unauthenticated(_REFUSALS[answer])
     return _actor_from(answer)

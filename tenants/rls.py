@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
 from enum import StrEnum
+from typing import Any
 from uuid import UUID
 
 from django.core.exceptions import ImproperlyConfigured
@@ -13,13 +14,17 @@ from tenants import sql
 
 _entered: ContextVar[UUID | None] = ContextVar("entered_tenant", default=None)
 
+_ENTER = "SELECT set_config('memorysite.tenant', %s, true)"
+# Planning a hot statement costs more than running it, and its plan does not depend on its values.
+# Whatever the statistics say, it must stay on its indexes: small tables grow.
+_ENTER_BRIEFLY = f"""{_ENTER}, set_config('synchronous_commit', 'off', true),
+    set_config('plan_cache_mode', 'force_generic_plan', true),
+    set_config('enable_seqscan', 'off', true), set_config('jit', 'off', true)"""
+
 
 @contextmanager
-def tenant_transaction(tenant_id: UUID, *, durable: bool = True) -> Iterator[None]:
-    """A transaction that sees one tenant's rows. Outside one, tenant tables look empty.
-
-    With `durable` off the commit does not wait for the disk.
-    """
+def tenant_transaction(tenant_id: UUID) -> Iterator[None]:
+    """A transaction that sees one tenant's rows. Outside one, tenant tables look empty."""
     entered = _entered.get()
     if entered not in (None, tenant_id):
         raise RuntimeError("A transaction belongs to one tenant.")
@@ -27,13 +32,23 @@ def tenant_transaction(tenant_id: UUID, *, durable: bool = True) -> Iterator[Non
     try:
         with transaction.atomic():
             if entered is None:
-                statement = "SELECT set_config('memorysite.tenant', %s, true)"
-                if not durable:
-                    statement += ", set_config('synchronous_commit', 'off', true)"
-                sql.rows(statement, [str(tenant_id)])
+                sql.rows(_ENTER, [str(tenant_id)])
             yield
     finally:
         _entered.reset(token)
+
+
+def tenant_rows(tenant_id: UUID, statement: str, parameters: sql.Parameters) -> list[Any]:
+    """Run one statement as a tenant: in the open transaction, or else in a single round trip.
+
+    The latter does not wait for the disk, so write nothing this way that a caller relies on.
+    """
+    if _entered.get() == tenant_id:
+        return sql.rows(statement, parameters)
+    if connection.in_atomic_block:
+        with tenant_transaction(tenant_id):
+            return sql.rows(statement, parameters)
+    return sql.rows_of_last((_ENTER_BRIEFLY, [str(tenant_id)]), (statement, parameters))
 
 
 class Crossing(StrEnum):

@@ -8,8 +8,11 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 import psycopg
-from django.db import connection
+from django.db import DEFAULT_DB_ALIAS, connections
+from django.db.backends.base.base import BaseDatabaseWrapper
 from django.db.backends.utils import CursorWrapper
+
+Parameters = Sequence[object] | Mapping[str, object]
 
 
 class _PreparingCursor(psycopg.Cursor[Any]):
@@ -17,19 +20,39 @@ class _PreparingCursor(psycopg.Cursor[Any]):
         return super().execute(query, params, prepare=True, binary=True)
 
 
-def _cursor() -> CursorWrapper:
+def _connected() -> BaseDatabaseWrapper:
+    database = connections[DEFAULT_DB_ALIAS]
+    database.ensure_connection()
+    return database
+
+
+def _cursor(database: BaseDatabaseWrapper) -> CursorWrapper:
     """On Django's connection, with its error classes and its query log."""
-    connection.close_if_health_check_failed()
-    connection.ensure_connection()
-    wrap = connection.make_debug_cursor if connection.queries_logged else connection.make_cursor
-    with connection.wrap_database_errors:
-        return wrap(_PreparingCursor(connection.connection))  # type: ignore[arg-type]
+    wrap = database.make_debug_cursor if database.queries_logged else database.make_cursor
+    with database.wrap_database_errors:
+        return wrap(_PreparingCursor(database.connection))  # type: ignore[arg-type]
 
 
-def rows(statement: str, parameters: Sequence[object] | Mapping[str, object]) -> list[Any]:
-    with _cursor() as cursor:
-        cursor.execute(statement, parameters)  # type: ignore[arg-type]
-        return cursor.fetchall() if cursor.pgresult.nfields else []
+def _run(database: BaseDatabaseWrapper, statement: str, parameters: Parameters) -> Any:
+    cursor = _cursor(database)
+    cursor.execute(statement, parameters)  # type: ignore[arg-type]
+    return cursor.cursor
+
+
+def _fetched(cursor: Any) -> list[Any]:
+    return cursor.fetchall() if cursor.pgresult.nfields else []  # type: ignore[no-any-return]
+
+
+def rows(statement: str, parameters: Parameters) -> list[Any]:
+    return _fetched(_run(_connected(), statement, parameters))
+
+
+def rows_of_last(*steps: tuple[str, Parameters]) -> list[Any]:
+    """Send statements in one round trip. PostgreSQL runs them as one transaction."""
+    database = _connected()
+    with database.wrap_database_errors, database.connection.pipeline():
+        cursors = [_run(database, statement, parameters) for statement, parameters in steps]
+    return _fetched(cursors[-1])
 
 
 def insert(table: str, new_rows: Sequence[Mapping[str, object]]) -> None:
@@ -40,5 +63,4 @@ def insert(table: str, new_rows: Sequence[Mapping[str, object]]) -> None:
             f"INSERT INTO {table} ({', '.join(columns)}) "
             f"VALUES ({', '.join(f'%({column})s' for column in columns)})"
         )
-        with _cursor() as cursor:
-            cursor.executemany(statement, new_rows)  # type: ignore[arg-type]
+        _cursor(_connected()).executemany(statement, new_rows)  # type: ignore[arg-type]

@@ -126,8 +126,7 @@ def list_memories(request: Request, query: Query[MemoryQuery]) -> HttpResponse:
 @router.get("/memories/{memory_id}", response=MemoryRecord)
 def get_memory(request: Request, memory_id: UUID) -> HttpResponse:
     require(request.auth, Capability.READ)
-    with tenant_transaction(request.auth.tenant.id):
-        return respond(records.get(request.auth, memory_id))
+    return respond(records.get(request.auth, memory_id))
 
 
 @router.patch("/memories/{memory_id}", response=MemoryRecord)

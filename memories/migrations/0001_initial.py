@@ -445,6 +445,17 @@ class Migration(migrations.Migration):
                 ),
                 ("model", models.TextField()),
                 ("terms", models.BinaryField()),
+                (
+                    "features",
+                    models.GeneratedField(
+                        db_persist=True,
+                        expression=models.Func(
+                            template="uuid_send(memory_id) || int2send(part) || boolsend(kind = 'message') || int2send(role) || int4send(speaker) || int8send(session_key) || int4send(position) || timestamptz_send(occurred_at) || int4send(said_on) || float8send(importance) || int4send(words) || int4send(traits) || int4send(octet_length(terms) / 4)",
+                            output_field=models.BinaryField(),
+                        ),
+                        output_field=models.BinaryField(),
+                    ),
+                ),
                 ("embedding", pgvector.django.halfvec.HalfVectorField(null=True)),
                 (
                     "memory",

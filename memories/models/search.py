@@ -18,6 +18,23 @@ _UNCHECKED: dict[str, Any] = {
     "db_index": False,
 }
 
+# The fixed-width values that ranking reads: name, how PostgreSQL writes it, how NumPy reads it.
+FEATURES = (
+    ("id", "uuid_send(memory_id)", "(2,)>u8"),
+    ("part", "int2send(part)", ">i2"),
+    ("is_message", "boolsend(kind = 'message')", "?"),
+    ("role", "int2send(role)", ">i2"),
+    ("speaker", "int4send(speaker)", ">i4"),
+    ("session", "int8send(session_key)", ">i8"),
+    ("position", "int4send(position)", ">i4"),
+    ("said_at", "timestamptz_send(occurred_at)", ">i8"),
+    ("said_on", "int4send(said_on)", ">i4"),
+    ("importance", "float8send(importance)", ">f8"),
+    ("words", "int4send(words)", ">i4"),
+    ("traits", "int4send(traits)", ">i4"),
+    ("term_counts", "int4send(octet_length(terms) / 4)", ">i4"),
+)
+
 
 class SearchRow(models.Model):
     """One part of a memory under one model, with a copy of all that ranking needs.
@@ -49,6 +66,15 @@ class SearchRow(models.Model):
     kind = models.TextField(choices=Kind)
     model = models.TextField()
     terms = models.BinaryField()
+    # Gathering these as thirteen columns doubled the time of a scan.
+    features = models.GeneratedField(
+        expression=models.Func(
+            template=" || ".join(written for _, written, _ in FEATURES),
+            output_field=models.BinaryField(),
+        ),
+        output_field=models.BinaryField(),
+        db_persist=True,
+    )
     embedding = HalfVectorField(null=True)
 
     class Meta:

@@ -16,10 +16,10 @@ from memories.search import handlers, scan
 from memories.search.eligibility import eligibility
 from memories.search.handlers import SignalContext
 from memories.search.request import SearchRequest
-from tenants import clock, sql
+from tenants import clock
 from tenants.actors import Actor
 from tenants.ids import new_id
-from tenants.rls import tenant_transaction
+from tenants.rls import tenant_rows
 
 logger = logging.getLogger(__name__)
 
@@ -52,10 +52,9 @@ def search(request: SearchRequest, *, actor: Actor) -> Found:
     # No reranker can be configured, and asking for one must not pass in silence.
     degraded = ["rerank"] if request.rerank else []
 
-    with tenant_transaction(actor.tenant.id, durable=False):
-        reach = access.search_reach(actor, request, all_users=request.all_users, now=now)
-        if reach is None:
-            return Found(results=[], recall_id=_record(request, None, [], actor), degraded=degraded)
+    reach = access.search_reach(actor, request, all_users=request.all_users, now=now)
+    if reach is None:
+        return Found(results=[], recall_id=_record(request, None, [], actor), degraded=degraded)
 
     query = ranking.parse_query(
         request.query, speakers=reach.speakers, now=now.astimezone(actor.tenant.zone)
@@ -70,13 +69,12 @@ def search(request: SearchRequest, *, actor: Actor) -> Found:
             degraded.append("embedder")
 
     results = []
-    with tenant_transaction(actor.tenant.id, durable=False):
-        if found := scan.scan(reach, eligible, actor.tenant.embedder, embedded.vector):
-            if embedded.vector is not None and np.isnan(found.candidates.cosine).any():
-                degraded.append("vectors")
-            context = SignalContext(actor, reach, query, found)
-            results = _load(_rank(request, context, embedded), context)
-        recall_id = _record(request, reach, results, actor)
+    if found := scan.scan(reach, eligible, actor.tenant, embedded.vector):
+        if embedded.vector is not None and np.isnan(found.candidates.cosine).any():
+            degraded.append("vectors")
+        context = SignalContext(actor, reach, query, found)
+        results = _load(_rank(request, context, embedded), context)
+    recall_id = _record(request, reach, results, actor)
     return Found(results=results, recall_id=recall_id, degraded=degraded)
 
 
@@ -95,7 +93,7 @@ def _rank(request: SearchRequest, context: SignalContext, embedded: _Embedded) -
     )
     if request.diversity and hits:
         entries = [hit.index for hit in hits]
-        vectors = scan.vectors_of(context.scan, entries, context.actor.tenant.embedder)
+        vectors = scan.vectors_of(context.scan, entries, context.actor.tenant)
         return ranking.diversify(hits, vectors, top_k=request.top_k, diversity=request.diversity)
     return hits
 
@@ -125,7 +123,8 @@ def _record(
     recall_id = new_id()
     # Such a query may be about a person whose erasure could not find it, so it is not kept.
     is_untraceable = reach is None or request.all_users
-    sql.rows(
+    tenant_rows(
+        actor.tenant.id,
         _RECORD,
         [
             recall_id,
