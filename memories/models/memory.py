@@ -99,6 +99,18 @@ class Memory(TenantModel, Wording):
     # Whether the caller allows anything to be derived from it.
     extract = models.BooleanField(default=True)
 
+    tokens = models.PositiveIntegerField(default=0)
+    # Written by the service from its sources, and so withdrawn with them.
+    derived = models.BooleanField(default=False)
+
+    # What analysis found. `analysed_at` is null until it has read the present text.
+    analysed_at = models.DateTimeField(null=True)
+    triples = models.JSONField(default=list)
+    negated = models.BooleanField(default=False)
+    recurrence = models.TextField(blank=True)
+    facet = models.TextField(blank=True)
+    slot = models.TextField(blank=True)
+    tags_inferred = models.BooleanField(default=False)
     event_start = models.DateTimeField(null=True)
     event_end = models.DateTimeField(null=True)
 
@@ -118,6 +130,7 @@ class Memory(TenantModel, Wording):
         verbose_name_plural = "memories"
         indexes = [
             models.Index(fields=["subject", "tenant", "id"], name="memory_by_subject"),
+            models.Index(fields=["subject"], condition=~Q(facet=""), name="memory_in_profile"),
             models.Index(
                 fields=["superseded_by"],
                 condition=Q(superseded_by__isnull=False),
@@ -152,9 +165,13 @@ class Memory(TenantModel, Wording):
         return f"{self.kind} {self.id}"
 
     def current_fingerprint(self) -> str | None:
-        if self.kind == Kind.MESSAGE:
+        if self.kind == Kind.MESSAGE or (self.derived and self.kind == Kind.CHUNK):
             return None
-        day = self.said_at.date() if self.kind == Kind.EVENT else None
+        if self.derived and self.kind in (Kind.EPISODE, Kind.SUMMARY):
+            return None
+        # A derived event that has a date spells it out in its text, whenever it was told.
+        is_dated = self.derived and self.event_start is not None
+        day = self.said_at.date() if self.kind == Kind.EVENT and not is_dated else None
         return duplicates.fingerprint(self.content, day)
 
     def wording(self) -> dict[str, object]:
@@ -180,6 +197,8 @@ class MemorySource(TenantModel):
 
     memory = models.ForeignKey(Memory, models.CASCADE, related_name="source_links", db_index=False)
     source = models.ForeignKey(Memory, models.CASCADE, related_name="derived_links")
+    # The memory holds something that only this source said, so it cannot outlive it.
+    essential = models.BooleanField(default=False)
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["memory", "source"], name="source_unique")]
