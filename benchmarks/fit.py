@@ -45,7 +45,8 @@ class Example:
     answers: NDArray[np.bool_]
 
     def totals(self, weights: Weights) -> Array:
-        return self.chosen + self.signals @ np.array([weights[name] for name in FITTED])
+        totals: Array = self.chosen + self.signals @ np.array([weights[name] for name in FITTED])
+        return totals
 
     def ranking(self, totals: Array) -> list[str]:
         return [self.ids[row] for row in np.argsort(-totals, kind="stable")]
@@ -72,14 +73,14 @@ def minimise(
     objective: Callable[[Array], tuple[float, Array, Array]], size: int, ridge: float
 ) -> Array:
     """Newton's method, halving a step that overshoots. `objective` gives loss, slope, curvature."""
-    point = np.zeros(size)
+    point: Array = np.zeros(size)
     best, step, lowest = point, point, np.inf
     for _ in range(NEWTON_STEPS):
         loss, slope, curvature = objective(point)
         loss += ridge / 2 * float(point @ point)
         if loss <= lowest:
             best, lowest = point, loss
-            step = np.linalg.solve(curvature + ridge * np.eye(size), slope + ridge * point)
+            step = np.linalg.inv(curvature + ridge * np.eye(size)) @ (slope + ridge * point)
         else:
             step = step / 2
         if np.abs(step).max() < 1e-3:

@@ -13,6 +13,11 @@ class ModelError(Exception):
     """A call failed. The message never quotes the provider, who may echo a text or a key."""
 
 
+def warm_up() -> None:
+    """Pay for the import now, so that the first call does not."""
+    _litellm()
+
+
 def embed(model: str, texts: Sequence[str], *, timeout: float) -> NDArray[np.float32]:
     """One finite, non-zero row for each text. There are no retries: those belong to the job."""
     try:
@@ -40,4 +45,6 @@ def _litellm() -> Any:
     import litellm
 
     litellm.suppress_debug_info = True
+    # It reads `max_retries=0` as "not given", and falls back on this.
+    vars(litellm)["DEFAULT_MAX_RETRIES"] = 0
     return litellm

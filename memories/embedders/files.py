@@ -39,7 +39,7 @@ def in_cache(repository: str) -> ModelFiles | None:
 
 def download(repository: str, *, progress: bool) -> None:
     import huggingface_hub as hub
-    from huggingface_hub.utils import disable_progress_bars, enable_progress_bars
+    from huggingface_hub.utils.tqdm import disable_progress_bars, enable_progress_bars
 
     try:
         # Asked first since it takes a timeout and does not retry: no network, no long wait.

@@ -28,6 +28,7 @@ class RemoteEmbedder:
         self._clock = clock
         self._resting_until = float("-inf")
         self._width = 0
+        llm.warm_up()
 
     @cached_property
     def scale(self) -> CosineScale:

@@ -8,7 +8,7 @@ import numpy as np
 from memories.ranking.candidates import Candidates, Floats
 
 K1 = 1.2  # the textbook value
-B = 0.5  # the textbook's 0.75 favoured one-line replies
+B = 0.5  # did a little better on chats than the textbook's 0.75
 # Of a query's terms that occur, only the most telling are kept, to bound time and memory.
 MAX_TERMS = 32
 # Rarity is reckoned as if this many more texts were stored, none with the term. In a store of
@@ -60,14 +60,19 @@ def rarity(holders: Floats | float, texts: int) -> Floats:
     return idf
 
 
-def importance_of_terms(counts: Floats, weights: Floats) -> Floats:
-    """Each term's weight in the query, times its rarity among the columns."""
-    return weights * rarity((counts > 0).sum(axis=1), counts.shape[1])
+def term_shares(counts: Floats, weights: Floats) -> tuple[Floats, float]:
+    """Each term's share of the query's worth, by its weight and its rarity; and that worth."""
+    worth = weights * rarity((counts > 0).sum(axis=1), counts.shape[1])
+    total = float(worth.sum())
+    return worth / (total or 1), total
+
+
+def saturated(counts: Floats, lengths: Floats) -> Floats:
+    """1 for a term found once in a text of average length, and not much more for repeats."""
+    mean_length = max(float(lengths.sum()) / len(lengths), 1.0)
+    return (K1 + 1) * counts / (counts + (K1 * (1 - B) + K1 * B / mean_length * lengths))
 
 
 def bm25(counts: Floats, lengths: Floats, weights: Floats) -> Floats:
     """Each column's score, over that of a text of average length that has every term once."""
-    worth = importance_of_terms(counts, weights)
-    mean_length = max(float(lengths.sum()) / len(lengths), 1.0)
-    damping = K1 * (1 - B) + (K1 * B / mean_length) * lengths
-    return (worth * ((K1 + 1) / (float(worth.sum()) or 1))) @ (counts / (counts + damping))
+    return term_shares(counts, weights)[0] @ saturated(counts, lengths)

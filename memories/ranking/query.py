@@ -27,6 +27,8 @@ _ASKS_ASSISTANT = re.compile(
     r"|\b(?:you|assistant)(?:'ve| had| have)? (?:(?!need)\w+ed|said|told|gave|wrote|sent|made)\b"
     r"|\bthe assistant\b"
 )
+# "Did you know that I..." is put to the assistant, but is about the user.
+_ASKS_TO_RECALL = re.compile(r"\byou (?:know|remember|recall|learn|stor|sav|note|record|got)\w*")
 _ASKS_ADVICE = re.compile(r"\b(?:should|can|could) (?:i|we)\b|\bhow do (?:i|we)\b")
 _ASKS_USER = re.compile(r"\b(?:i|my|me|mine|we|our|the user)\b|[我私僕]")
 
@@ -93,7 +95,7 @@ def _without(text: str, mentions: Sequence[Mention]) -> str:
 
 
 def _role_asked_for(folded: str) -> Role:
-    if _ASKS_ASSISTANT.search(folded):
+    if _ASKS_ASSISTANT.search(_ASKS_TO_RECALL.sub("", folded)):
         return Role.ASSISTANT
     about_user = _ASKS_USER.search(folded) and not _ASKS_ADVICE.search(folded)
     return Role.USER if about_user else Role.NONE

@@ -7,16 +7,17 @@ from typing import Literal
 import numpy as np
 
 from memories.embedders import CosineScale
-from memories.ranking import score
+from memories.ranking import score, signals
 from memories.ranking.candidates import Candidates, Flags, Floats, Hit, Integers
 from memories.ranking.query import Query
 from memories.ranking.scene import Scene
-from memories.ranking.signals import SIGNALS
 from memories.ranking.weights import WEIGHTS
 
 Mode = Literal["hybrid", "vector", "keyword", "rrf"]
 
 RRF_OFFSET = 60  # the customary value
+# Of the date signal: said in the period that the query names, or on the day after.
+NEAR_ENOUGH = 0.5
 
 
 def rank(
@@ -73,8 +74,8 @@ def _found(scene: Scene, mode: Mode) -> Flags:
     known = scene.embedded | (scene.bm25 > 0)
     if mode == "hybrid" and not known.all():
         known |= scene.held_nearby > 0
-        if (dated := SIGNALS["date"](scene)) is not None:
-            known |= dated > 0.5
+        if (dated := signals.date(scene)) is not None:
+            known |= dated > NEAR_ENOUGH
     found: Flags = known & scene.candidates.eligible[scene.entries]
     return found
 
@@ -83,7 +84,7 @@ def _hybrid_shares(
     scene: Scene, without: frozenset[str], extra: Mapping[str, Floats]
 ) -> dict[str, Floats]:
     shares: dict[str, Floats] = {}
-    for name, signal in SIGNALS.items():
+    for name, signal in signals.SIGNALS.items():
         if name not in without and (values := signal(scene)) is not None:
             shares[name] = np.multiply(values, WEIGHTS[name], dtype=np.float32)
     return shares | {name: extra[name][scene.entries] for name in extra if name not in without}

@@ -47,7 +47,7 @@ def evidence(scene: Scene) -> dict[str, Floats | float]:
         "similarity": np.maximum(scene.similarity, REPLY_SHARE * asked),
         "coverage": (scene.coverage + scene.held_nearby * scene.reach) / 2,
         # Small talk is somewhat like any personal question.
-        "in_conversation": (~scene.threads.alone).astype(np.float32),
+        "in_conversation": scene.threads.in_talk.astype(np.float32),
         # Among many memories, some look close by chance.
         "crowd": math.log(len(scene)),
     }

@@ -6,8 +6,8 @@ import numpy as np
 
 from memories.ranking import keywords
 from memories.ranking.candidates import Flags, Floats, Role
-from memories.ranking.scene import NEARBY, Scene
-from memories.ranking.threads import running_totals
+from memories.ranking.scene import Scene
+from memories.ranking.threads import NEARBY, running_totals
 from memories.text import Trait
 
 Values = Floats | Flags
@@ -16,8 +16,8 @@ Signal = Callable[[Scene], Values | None]
 # Windows, in messages. Recall moved by under half a point for the other sizes tried.
 PASSAGE = 5
 NEWS_LOOKBACK = 10
-# What the words of a question count beside its meaning: the ratio when they are fitted apart.
-REPLY_KEYWORDS = 2.5
+# What the words of a neighbour count beside its meaning: the ratio when they are fitted apart.
+NEIGHBOUR_KEYWORDS = 2.5
 # Beyond this, a longer message is no likelier to hold an answer.
 FULL_MESSAGE_WORDS = 40
 # People tell of a thing in the days after it, and less often in the days before.
@@ -42,9 +42,7 @@ def meaning(scene: Scene) -> Values:
 
 def self_contained(scene: Scene) -> Values:
     """Meaning again, for texts that need no context: facts, and what a user tells an assistant."""
-    wanted = Role.ASSISTANT if scene.query.role is Role.ASSISTANT else Role.USER
-    by_wanted = scene.candidates.role[scene.entries] == wanted.value
-    return scene.closeness * (scene.threads.alone | (by_wanted & ~scene.threads.between_people))
+    return _times(scene.closeness, _is_self_contained(scene))
 
 
 def keyword(scene: Scene) -> Values:
@@ -53,8 +51,8 @@ def keyword(scene: Scene) -> Values:
 
 def full_match(scene: Scene) -> Values:
     """One shared word is often chance. All of them, or an identifier, is not."""
-    # Between people, replies repeat the words of what they answer, so `first_mention` decides.
-    return scene.coverage**2 * (scene.query.has_identifier | ~scene.threads.between_people)
+    # A reply repeats the words of what it answers, and earns nothing by that.
+    return _times(scene.coverage**2, scene.query.has_identifier | _is_self_contained(scene))
 
 
 def standalone(scene: Scene) -> Values:
@@ -67,9 +65,22 @@ def standalone(scene: Scene) -> Values:
 
 def reply(scene: Scene) -> Values:
     """It answers a question that is like the query. "Lisbon" means nothing without one."""
-    return (scene.closeness + REPLY_KEYWORDS * keyword(scene))[
-        scene.threads.prompt
-    ] * scene.is_reply
+    return _times(_likeness(scene)[scene.threads.prompt], scene.is_reply)
+
+
+def restated(scene: Scene) -> Values | None:
+    """The assistant's response to it is more like the query than it is itself.
+
+    Assistants restate what they are told, in the general words that a query will use later.
+    """
+    roles = scene.threads.role
+    if scene.query.role is not Role.USER or roles.max() < Role.ASSISTANT.value:
+        return None
+    following = scene.threads.neighbour(1)
+    told = (roles == Role.USER.value) & (roles[following] == Role.ASSISTANT.value)
+    likeness = _likeness(scene)
+    gain = np.maximum(likeness[following] - likeness, 0)
+    return _times(gain, told & ~scene.has(Trait.MOSTLY_ASKS))
 
 
 def nearby_meaning(scene: Scene) -> Values:
@@ -82,28 +93,27 @@ def nearby_meaning(scene: Scene) -> Values:
 
 def nearby_keywords(scene: Scene) -> Values:
     """The query's words are in it, or in the messages that led up to it."""
-    return scene.held_nearby * scene.context_trust
+    return _times(scene.held_nearby, scene.context_trust)
 
 
 def passage(scene: Scene) -> Values:
     counts = scene.threads.window_sums(scene.running_counts, PASSAGE, PASSAGE)
     lengths = scene.threads.window_sums(running_totals(scene.lengths), PASSAGE, PASSAGE)
-    return keywords.bm25(counts, lengths, scene.matches.weights) * scene.context_trust
+    return _times(keywords.bm25(counts, lengths, scene.matches.weights), scene.context_trust)
 
 
 def session(scene: Scene) -> Values:
     counts = np.add.reduceat(scene.counts, scene.threads.starts, axis=1)
     lengths = np.add.reduceat(scene.lengths, scene.threads.starts)
-    return (
-        keywords.bm25(counts, lengths, scene.matches.weights)[scene.threads.thread]
-        * scene.context_trust
-    )
+    of_threads = keywords.bm25(counts, lengths, scene.matches.weights)
+    return _times(of_threads[scene.threads.thread], scene.context_trust)
 
 
 def first_mention(scene: Scene) -> Values:
     """It brings up the query's words, where later messages only echo them."""
     so_far = scene.threads.window_sums(scene.running_counts, NEWS_LOOKBACK, 0)
-    return scene.share_held((scene.counts > 0) & (so_far == scene.counts)) * scene.context_trust
+    new = (scene.counts > 0) & (so_far == scene.counts)
+    return _times(scene.share_held(new), scene.context_trust)
 
 
 # Who and when
@@ -113,11 +123,11 @@ def speaker(scene: Scene) -> Values | None:
     """The first person that the query names said it; or nobody did, and it names them."""
     if not scene.query.speakers:
         return None
-    speakers = scene.candidates.speaker[scene.entries]
+    speakers = scene.threads.speaker
     theirs: Flags = speakers == scene.query.speakers[0]
     if not speakers.all():
         names = keywords.match(scene.query.name_terms, scene.candidates)
-        theirs |= (speakers == 0) & names.counts.any(axis=0)[scene.entries]
+        theirs |= (speakers == 0) & names.counts[:, scene.entries].any(axis=0)
     return theirs
 
 
@@ -125,27 +135,37 @@ def role(scene: Scene) -> Values | None:
     """It is by the other party than the one asked about. Unless told, that one is the user."""
     if scene.query.speakers:
         return None
-    roles = scene.candidates.role[scene.entries]
+    roles = scene.threads.role
     if scene.query.role is Role.ASSISTANT:
-        return np.not_equal(roles, Role.ASSISTANT.value)
+        others: Flags = roles != Role.ASSISTANT.value
+        return others
     return (roles > Role.USER.value) * (1.0 if scene.query.role is Role.USER else 0.5)
 
 
 def date(scene: Scene) -> Values | None:
-    """It was said in a period that the query names, or close to one, or it names one too."""
+    """It was said in a period that the query names, or close to one, or it names one too.
+
+    Fitted apart, closeness took three fifths of the weight, and being inside took the rest.
+    """
     if not scene.query.periods:
         return None
+    said_on = scene.candidates.said_on[scene.entries]
     fading = np.full(len(scene), np.inf)
     for period in scene.query.periods:
-        early = (period.start - scene.said_on) / DAYS_TO_FADE_BEFORE
-        late = (scene.said_on - (period.end - 1)) / DAYS_TO_FADE_AFTER
+        early = (period.start - said_on) / DAYS_TO_FADE_BEFORE
+        late = (said_on - (period.end - 1)) / DAYS_TO_FADE_AFTER
         fading = np.minimum(fading, np.maximum(early, late))
     nearness: Floats = 0.6 * np.exp(-np.maximum(fading, 0)) + 0.4 * (fading <= 0)
     if scene.query.date_terms:
         named = keywords.match(scene.query.date_terms, scene.candidates)
         if not named.missing:
-            nearness = np.maximum(nearness, named.counts.all(axis=0)[scene.entries])
+            nearness = np.maximum(nearness, named.counts[:, scene.entries].all(axis=0))
     return nearness
+
+
+def only_date(scene: Scene) -> Values | None:
+    """The date again, where the query gives nothing else to go on."""
+    return None if scene.query.has_subject else date(scene)
 
 
 def event_date(scene: Scene) -> Values | None:
@@ -156,7 +176,7 @@ def event_date(scene: Scene) -> Values | None:
     starts, ends = np.array([(period.start, period.end) for period in scene.query.periods]).T
     for trait, (first, last) in TOLD_DAYS.items():
         holders = scene.has(trait).nonzero()[0]
-        days = scene.said_on[holders, None]
+        days = scene.candidates.said_on[scene.entries[holders], None]
         tells[holders] |= ((days + first < ends) & (days + last >= starts)).any(axis=1)
     return tells
 
@@ -181,44 +201,60 @@ def has_name(scene: Scene) -> Values | None:
 
 def length(scene: Scene) -> Values:
     words = np.minimum(scene.candidates.words[scene.entries], FULL_MESSAGE_WORDS)
-    shortness: Floats = np.log((words + 1) / (FULL_MESSAGE_WORDS + 1))
-    return shortness * ~scene.threads.alone
+    return _times(np.log((words + 1) / (FULL_MESSAGE_WORDS + 1)), scene.threads.in_talk)
 
 
 def detail(scene: Scene) -> Values:
     """It gives a time or a name, as news does and small talk does not."""
-    return (
-        np.add(scene.has(Trait.TIME), scene.has(Trait.NAME), dtype=np.float32)
-        * ~scene.threads.alone
-    )
+    details = np.add(scene.has(Trait.TIME), scene.has(Trait.NAME), dtype=np.float32)
+    return _times(details, scene.threads.in_talk)
 
 
 def question(scene: Scene) -> Values:
-    """A question is much like the query, and seldom its answer."""
+    """A question is much like the query, and seldom its answer.
+
+    The two kinds are mixed in the ratio of their weights when fitted apart.
+    """
     only_asks = scene.has(Trait.ENDS_ASKING) & ~scene.has(Trait.FIRST_PERSON)
     return 0.6 * scene.has(Trait.MOSTLY_ASKS) + 0.4 * only_asks
 
 
 def first_person(scene: Scene) -> Values:
-    return scene.has(Trait.FIRST_PERSON) & ~scene.threads.alone
+    return _times(scene.has(Trait.FIRST_PERSON), scene.threads.in_talk)
 
 
 def recency(scene: Scene) -> Values:
     age = np.maximum(scene.query.now - scene.candidates.said_at[scene.entries], 0)
     staleness: Floats = np.log1p(age / WEEK_SECONDS)
-    return staleness.min() - staleness
+    return float(staleness.min()) - staleness
 
 
 def importance(scene: Scene) -> Values:
     return scene.candidates.importance[scene.entries] - 0.5
 
 
+def _is_self_contained(scene: Scene) -> Flags:
+    threads = scene.threads
+    wanted = Role.ASSISTANT if scene.query.role is Role.ASSISTANT else Role.USER
+    flags: Flags = threads.alone | ((threads.role == wanted.value) & ~threads.between_people)
+    return flags
+
+
+def _likeness(scene: Scene) -> Floats:
+    return scene.closeness + NEIGHBOUR_KEYWORDS * scene.keyword_trust * scene.bm25
+
+
+def _times(values: Values, factors: Values) -> Floats:
+    product: Floats = np.multiply(values, factors, dtype=np.float32)
+    return product
+
+
 SIGNALS: dict[str, Signal] = {
     signal.__name__: signal
     for signal in (
         *(meaning, self_contained, keyword, full_match, standalone),
-        *(reply, nearby_meaning, nearby_keywords, passage, session, first_mention),
-        *(speaker, role, date, event_date),
+        *(reply, restated, nearby_meaning, nearby_keywords, passage, session, first_mention),
+        *(speaker, role, date, only_date, event_date),
         *(has_time, has_number, has_name),
         *(length, detail, question, first_person, recency, importance),
     )

@@ -1,7 +1,5 @@
 """The conversation around each message."""
 
-from functools import cached_property
-
 import numpy as np
 
 from memories.ranking.candidates import Candidates, Flags, Floats, Integers, Role
@@ -10,6 +8,9 @@ from memories.ranking.candidates import Candidates, Flags, Floats, Integers, Rol
 SILENCE_SECONDS = 12 * 3600
 # A deleted message or two does not part its neighbours.
 WIDEST_GAP = 3
+# How many messages to each side are nearby, and how many in a row can make up one reply.
+NEARBY = 2
+LONGEST_BURST = 3
 
 _SCRAMBLE = np.uint64(0x9E3779B97F4A7C15)
 _POSITION_BITS = np.uint64(24)
@@ -31,57 +32,67 @@ class Threads:
 
     def __init__(self, candidates: Candidates, entries: Integers) -> None:
         """`entries` has one entry for each memory, in spoken order."""
-        session = candidates.session[entries] * candidates.is_message[entries]
-        position, said_at = candidates.position[entries], candidates.said_at[entries]
-        opens = np.ones(len(entries), dtype=bool)
-        opens[1:] = (
-            (session[1:] != session[:-1])
-            | (session[1:] == 0)
-            | (position[1:] - position[:-1] > WIDEST_GAP)
-            | (np.abs(said_at[1:] - said_at[:-1]) > SILENCE_SECONDS)
-        )
+        opens = _opens_thread(candidates, entries)
         self.index = np.arange(len(entries))
         self.starts = opens.nonzero()[0]
         self.thread = opens.cumsum() - 1
-        self.first = self.starts[self.thread]
-        self.last = np.append(self.starts[1:], len(entries))[self.thread] - 1
-        self.alone: Flags = self.first == self.last
-        self._speaker = candidates.speaker[entries]
-        self._voice = self._speaker.astype(np.int64) * len(Role) + candidates.role[entries]
+        self._first = self.starts[self.thread]
+        self._last = np.concatenate((self.starts[1:], [len(entries)]))[self.thread] - 1
+        self._neighbours: dict[int, Integers] = {0: self.index}
+        self.alone: Flags = self._first == self._last
+        self.in_talk = ~self.alone
+
+        self.speaker = candidates.speaker[entries]
+        self.role = candidates.role[entries]
+        self.prompt = self._prompts()
+        self.between_people = self._between_people()
 
     def neighbour(self, offset: int) -> Integers:
         """The message so many places on, or the nearest that the thread has."""
-        if offset < 0:
-            return np.maximum(self.index + offset, self.first)
-        return np.minimum(self.index + offset, self.last)
+        if offset not in self._neighbours:
+            self._neighbours[offset] = (
+                np.maximum(self.index + offset, self._first)
+                if offset < 0
+                else np.minimum(self.index + offset, self._last)
+            )
+        return self._neighbours[offset]
 
     def window_sums(self, running: Floats, before: int, after: int) -> Floats:
         """Sums over a window around each message, from the result of `running_totals`."""
-        ends, starts = self.neighbour(after) + 1, self.neighbour(-before)
-        return running.take(ends, axis=-1) - running.take(starts, axis=-1)
+        through = running[..., 1:].take(self.neighbour(after), -1) if after else running[..., 1:]
+        return through - running.take(self.neighbour(-before), -1)
 
-    @cached_property
-    def between_people(self) -> Flags:
-        """Whether two named speakers take turns in the thread."""
-        previous = self._speaker[self.neighbour(-1)]
-        turns = (previous != self._speaker) & (previous != 0) & (self._speaker != 0)
-        dialogue: Flags = np.logical_or.reduceat(turns, self.starts)[self.thread]
-        return dialogue
-
-    @cached_property
-    def prompt(self) -> Integers:
-        """The message that each one replies to, or itself if none.
+    def _prompts(self) -> Integers:
+        """The message that each one replies to; itself, for the first of a thread.
 
         People often reply in a burst of short messages, so that is the last by someone else.
         """
+        voice = self.speaker.astype(np.int64) * len(Role) + self.role
         prompt = self.neighbour(-1)
-        for back in (2, 3):
+        for back in range(LONGEST_BURST, 0, -1):
             earlier = self.neighbour(-back)
-            look_further = (self._voice[prompt] == self._voice) & (
-                self._voice[earlier] != self._voice
-            )
-            prompt = np.where(look_further, earlier, prompt)
+            prompt = np.where(voice[earlier] != voice, earlier, prompt)
         return prompt
+
+    def _between_people(self) -> Flags:
+        """Whether two named speakers take turns in each message's thread."""
+        previous = self.speaker[self.neighbour(-1)]
+        turns = np.logical_and(previous, self.speaker) & (previous != self.speaker)
+        dialogue: Flags = np.logical_or.reduceat(turns, self.starts)[self.thread]
+        return dialogue
+
+
+def _opens_thread(candidates: Candidates, entries: Integers) -> Flags:
+    session = (candidates.session * candidates.is_message)[entries]
+    position, said_at = candidates.position[entries], candidates.said_at[entries]
+    opens: Flags = session == 0
+    opens[0] = True
+    opens[1:] |= (
+        (session[1:] != session[:-1])
+        | (position[1:] - position[:-1] > WIDEST_GAP)
+        | (np.abs(said_at[1:] - said_at[:-1]) > SILENCE_SECONDS)
+    )
+    return opens
 
 
 def running_totals(values: Floats) -> Floats:

@@ -138,7 +138,7 @@ def _word_term(word: str) -> Term:
 
 
 def _language(word: str) -> str:
-    """The stemmer for a word. A short text seldom shows its language, but a word shows its script."""
+    """A short text seldom shows its language, but a word shows its script."""
     script = unicodedata.name(word[0], "").partition(" ")[0]
     return _STEMMERS.get(script, "english")
 

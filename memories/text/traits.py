@@ -11,14 +11,13 @@ class Trait(IntFlag):
     ASKS = 2
     TIME = 4
     FIRST_PERSON = 8
-    SECOND_PERSON = 16
+    MOSTLY_ASKS = 16
     NUMBER = 32
     NAME = 64
     YESTERDAY = 128
     LAST_WEEK = 256
     LAST_MONTH = 512
     AHEAD = 1024
-    MOSTLY_ASKS = 2048
 
 
 _WEEKDAY = r"(?:mon|tues|wednes|thurs|fri|satur|sun)day"
@@ -38,7 +37,6 @@ _PATTERNS = {
         r"|[昨今明去][天日年]|[上下先来來][周週月]|\d[年月日点時]"
     ),
     Trait.FIRST_PERSON: r"\b(?:i|im|ive|my|we|our)\b|[我私僕]",
-    Trait.SECOND_PERSON: r"\b(?:you|your|u|ur)\b|[你您]",
     Trait.NUMBER: rf"\d|\b(?:{_COUNT}|once|twice|hundred|thousand)\b",
     Trait.NAME: r"(?-i:[a-z] [\"“]?[A-Z][A-Za-z])",
     Trait.YESTERDAY: r"\b(?:yesterday|last night)\b|昨[天日晚]",
@@ -50,10 +48,21 @@ _PATTERNS = {
     Trait.AHEAD: rf"\b(?:tomorrow|(?:next|coming) {_PERIOD})\b|明[天日]|下周|来週",
 }
 _SENTENCE = re.compile(r"\w[^.!?。！？؟\n]*[?？؟]?")
+_TELLS = re.compile(r"(?:(?:as|since|so) )?(?:i|im|ive|my|we|our)\b", re.IGNORECASE)
 _COMPILED = {trait: re.compile(pattern, re.IGNORECASE) for trait, pattern in _PATTERNS.items()}
 
 
 def traits_of(text: str) -> int:
     traits = sum(trait for trait, pattern in _COMPILED.items() if pattern.search(text))
-    asking = sum(len(s) for s in _SENTENCE.findall(text) if _COMPILED[Trait.ASKS].search(s))
-    return traits | (Trait.MOSTLY_ASKS.value if asking > len(text) / 2 else 0)
+    return traits | (Trait.MOSTLY_ASKS.value if traits & Trait.ASKS and _mostly_asks(text) else 0)
+
+
+def _mostly_asks(text: str) -> bool:
+    """Whether questions fill most of a text that does not also tell of its speaker."""
+    asking = 0
+    for sentence in _SENTENCE.findall(text):
+        if _TELLS.match(sentence):  # "I'm vegan, so what can I cook?"
+            return False
+        if _COMPILED[Trait.ASKS].search(sentence):
+            asking += len(sentence)
+    return asking > len(text) / 2
