@@ -1,0 +1,105 @@
+"""A scripted model provider on loopback, which speaks OpenAI's embeddings protocol.
+
+    with ModelServer() as server:
+        server.point_litellm_here(monkeypatch)
+        embedder = embedders.load(server.embedder_name)
+        server.script.append(Reply(status=500))  # the next request fails
+
+Unless scripted otherwise it embeds a text as its bag of words, so shared words mean likeness.
+"""
+
+import json
+import re
+import threading
+import uuid
+import zlib
+from collections import deque
+from dataclasses import dataclass
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+
+
+@dataclass(frozen=True)
+class Reply:
+    status: int = 200
+    body: object = None  # bytes are sent as they are, and anything else as JSON
+    hang: bool = False  # send nothing until the server stops
+
+
+def vectors_reply(vectors, indexes=None):
+    indexes = range(len(vectors)) if indexes is None else indexes
+    data = [
+        {"object": "embedding", "index": index, "embedding": vector}
+        for index, vector in zip(indexes, vectors, strict=True)
+    ]
+    usage = {"prompt_tokens": 1, "total_tokens": 1}
+    return Reply(body={"object": "list", "model": "scripted", "data": data, "usage": usage})
+
+
+class ModelServer:
+    def __init__(self, width=256):
+        self.width = width
+        self.down = False  # while set, every request gets a 503
+        self.script = deque()  # replies for the next requests
+        self.requests = []  # the bodies received
+        # Embedders are cached by name, so each server offers a model of its own.
+        self.embedder_name = f"litellm:openai/scripted-{uuid.uuid4().hex[:8]}"
+        self._stopping = threading.Event()
+        self._http = ThreadingHTTPServer(("127.0.0.1", 0), _Handler)
+        self._http.answer = self._answer
+        self.url = f"http://127.0.0.1:{self._http.server_port}"
+
+    def __enter__(self):
+        threading.Thread(target=self._http.serve_forever, args=(0.01,), daemon=True).start()
+        return self
+
+    def __exit__(self, *error):
+        self._stopping.set()
+        self._http.shutdown()
+        self._http.server_close()
+
+    @property
+    def environment(self):
+        base = f"{self.url}/v1"
+        return {
+            "OPENAI_API_BASE": base,
+            "OPENAI_BASE_URL": base,
+            "OPENAI_API_KEY": "scripted",
+            "NO_PROXY": "127.0.0.1",
+        }
+
+    def point_litellm_here(self, monkeypatch):
+        for name, value in self.environment.items():
+            monkeypatch.setenv(name, value)
+
+    def vector(self, text):
+        vector = [0.0] * self.width
+        for word in re.findall(r"\w+", text.lower()) or [""]:
+            vector[zlib.crc32(word.encode()) % self.width] += len(word) + 1
+        return vector
+
+    def _answer(self, request):
+        self.requests.append(request)
+        if self.down:
+            return Reply(503, {"error": {"message": "down"}})
+        if not self.script:
+            return vectors_reply([self.vector(text) for text in request["input"]])
+        reply = self.script.popleft()
+        if reply.hang:
+            self._stopping.wait()
+        return reply
+
+
+class _Handler(BaseHTTPRequestHandler):
+    def do_POST(self):
+        reply = self.server.answer(json.loads(self.rfile.read(int(self.headers["Content-Length"]))))
+        if reply.hang:
+            return
+        body = reply.body if isinstance(reply.body, bytes) else json.dumps(reply.body).encode()
+        self.send_response(reply.status)
+        self.send_header("Content-Type", "application/json")
+        self.send_header("Content-Length", str(len(body)))
+        self.end_headers()
+        self.wfile.write(body)
+
+    def log_message(self, *arguments):
+        """Keep test output quiet."""
