@@ -148,9 +148,15 @@ def _named(names: Sequence[str], values: Array) -> Weights:
 def fit(examples: Sequence[Example]) -> tuple[Weights, score.Calibration]:
     weights = fit_weights(examples)
     understood = [example for example in examples if example.scene.range.trust == 1]
+    # An answer that shares no word with its question is never returned without vectors.
+    matchable = [
+        example
+        for example in examples
+        if not example.answers.any() or _evidence(example, weights, ["coverage"]) != [0]
+    ]
     return weights, score.Calibration(
         with_vectors=fit_odds(understood, weights, list(score.evidence(examples[0].scene))),
-        without_vectors=fit_odds(examples, weights, WITHOUT_VECTORS),
+        without_vectors=fit_odds(matchable, weights, WITHOUT_VECTORS),
     )
 
 

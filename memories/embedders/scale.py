@@ -28,6 +28,7 @@ NARROWEST_RANGE = 0.02
 class CosineRange:
     unrelated: float  # the usual cosine of a question and a text on another subject
     related: float  # that of a question and its answer
+    noise: float  # the standard deviation of the unrelated ones
     trust: float = 1.0  # from 0, where the model cannot tell the two apart, to 1
 
     @property
@@ -44,7 +45,7 @@ class CosineScale:
         if script in self.ranges:
             return self.ranges[script]
         english = self.ranges[Script.ENGLISH]
-        return CosineRange(english.unrelated, english.related, trust=0.0)
+        return CosineRange(english.unrelated, english.related, english.noise, trust=0.0)
 
 
 def measure_scale(embed_queries: Embed, embed_texts: Embed) -> CosineScale:
@@ -67,6 +68,7 @@ def _range(cosines: NDArray[np.float32], narrowest: float) -> CosineRange:
     others = cosines[~np.eye(len(cosines), dtype=bool)]
     unrelated = float(others.mean())
     gap = float(cosines.diagonal().mean()) - unrelated
-    separation = gap / max(float(others.std()), 1e-6)
+    noise = float(others.std())
+    separation = gap / max(noise, 1e-6)
     trust = float(np.interp(separation, (BLIND_SEPARATION, FLUENT_SEPARATION), (0, 1)))
-    return CosineRange(unrelated, unrelated + max(gap, narrowest), trust)
+    return CosineRange(unrelated, unrelated + max(gap, narrowest), noise, trust)

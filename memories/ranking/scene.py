@@ -12,7 +12,7 @@ from memories.ranking.threads import NEARBY, Threads, in_spoken_order, running_t
 from memories.text import Trait
 
 # For a caller who has cosines but no scale: the default model's, in English.
-USUAL_RANGE = CosineRange(unrelated=0.05, related=0.46)
+USUAL_RANGE = CosineRange(unrelated=0.054, related=0.462, noise=0.072)
 # A small store says little about how its cosines spread, so this many imagined unrelated
 # memories are mixed in. Their spread, in units of similarity, is about that of real stores.
 IMAGINED_MEMORIES = 10

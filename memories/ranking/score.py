@@ -12,7 +12,7 @@ import numpy as np
 
 from memories.ranking import signals
 from memories.ranking.candidates import Floats
-from memories.ranking.scene import Scene
+from memories.ranking.scene import USUAL_RANGE, Scene
 from memories.ranking.weights import ODDS_WITH_VECTORS, ODDS_WITHOUT_VECTORS
 
 # From log-odds to score. Even odds fall between 0.3, "nothing bears on this", and 0.5, "an answer".
@@ -21,6 +21,7 @@ SCORE_KNOTS = (0.0, 0.05, 0.3, 0.5, 0.8, 0.95, 1.0)
 # A memory that holds this share of the query is a match, whatever the model makes of it.
 SURE_COVERAGE = 0.65
 ODDS_PER_COVERAGE = 12.0
+USUAL_NOISE = USUAL_RANGE.noise / USUAL_RANGE.width
 # A reply is credited with most of the similarity of the question that it answers.
 REPLY_SHARE = 0.85
 # A memory that trails the first by more than this loses log-odds, point for point. Otherwise a
@@ -42,9 +43,11 @@ SHIPPED = Calibration(ODDS_WITH_VECTORS, ODDS_WITHOUT_VECTORS)
 def evidence(scene: Scene) -> dict[str, Floats | float]:
     """Measurements that mean the same for every query."""
     asked = scene.similarity[scene.threads.prompt] * scene.is_reply
+    # A model that is noisier than the default has to show more before it is believed.
+    clarity = USUAL_NOISE / max(scene.range.noise / scene.range.width, USUAL_NOISE)
     return {
         "base": 1.0,
-        "similarity": np.maximum(scene.similarity, REPLY_SHARE * asked),
+        "similarity": clarity * np.maximum(scene.similarity, REPLY_SHARE * asked),
         "coverage": (scene.coverage + scene.held_nearby * scene.reach) / 2,
         # Small talk is somewhat like any personal question.
         "in_conversation": scene.threads.in_talk.astype(np.float32),

@@ -49,7 +49,7 @@ ODDS_WITH_VECTORS = {
 }
 # The same for a memory that has no vector, or a query that the model cannot read.
 ODDS_WITHOUT_VECTORS = {
-    "base": -0.58,
-    "coverage": 3.42,
-    "crowd": -0.05,
+    "base": -2.02,
+    "coverage": 8.1,
+    "crowd": -0.14,
 }
