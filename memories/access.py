@@ -6,7 +6,7 @@ from uuid import UUID
 
 from django.db.models import Q, QuerySet
 
-from memories.models import Memory, MemoryVersion, Session
+from memories.models import Kind, Memory, MemoryVersion, Session
 from tenants import access, clock
 from tenants.access import SubjectName
 from tenants.actors import Actor, SpaceAccess
@@ -22,6 +22,12 @@ def unexpired(prefix: str = "") -> Q:
 
 def memories(actor: Actor, permission: Permission = Permission.READ) -> QuerySet[Memory]:
     return Memory.objects.filter(access.within_reach(actor, permission), unexpired())
+
+
+def holding(rows: QuerySet[Memory], as_of: datetime | None) -> QuerySet[Memory]:
+    """Those that hold now, or held at `as_of`."""
+    rows = rows.filter(Q(valid_to=None) | Q(valid_to__gt=as_of or clock.now()))
+    return rows.filter(valid_from__lte=as_of) if as_of else rows
 
 
 def memory_for(
@@ -49,6 +55,10 @@ def sessions(actor: Actor) -> QuerySet[Session]:
     return Session.objects.filter(access.within_reach(actor))
 
 
+def rolling_summaries(actor: Actor) -> QuerySet[Memory]:
+    return memories(actor).filter(kind=Kind.SUMMARY, derived=True, session__isnull=False)
+
+
 @dataclass(frozen=True, slots=True)
 class Destination:
     space: SpaceAccess
@@ -59,6 +69,12 @@ def destination(actor: Actor, where: SpaceChoice, about: SubjectChoice) -> Desti
     """Where a new memory goes, if the actor may put it there."""
     access.require(actor, Capability.WRITE)
     space = access.space_for(actor, where.scope, where.group, Permission.WRITE)
+    return destination_in(actor, space, about)
+
+
+def destination_in(actor: Actor, space: SpaceAccess, about: SubjectChoice) -> Destination:
+    access.require(actor, Capability.WRITE)
+    access.require_on(space, Permission.WRITE)
     subject = access.subject_named(actor, about)
     check_subject_fits(space, has_subject=subject is not None)
     return Destination(space, subject)

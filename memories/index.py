@@ -1,21 +1,24 @@
 """Keeps search rows in step with memories, in the transaction that writes them."""
 
+import math
 from collections.abc import Sequence
 from datetime import date
 from itertools import zip_longest
+from uuid import UUID
 
 from pgvector import HalfVector
 
 from memories import ranking
 from memories.encoding import Encoded
 from memories.models import Memory, SearchRow
+from memories.models.memory import STATEMENT_KINDS
 from memories.text import speaker_key
 from tenants import jobs, sql
 from tenants.actors import Actor
 
 EMBED_JOB = "embed"
 _EPOCH = date(1970, 1, 1)
-_LOW_62_BITS = (1 << 62) - 1
+_DAY_SECONDS = 86_400
 
 
 def add(actor: Actor, entries: Sequence[tuple[Memory, Encoded]]) -> None:
@@ -57,15 +60,38 @@ def request_vectors(actor: Actor) -> None:
         jobs.enqueue(actor, EMBED_JOB)
 
 
+def memory_key(memory_id: UUID | None) -> int:
+    """A number that stands for an id in a scan: its low half, which is random. 0 is for none."""
+    return int.from_bytes(memory_id.bytes[8:], signed=True) if memory_id else 0
+
+
+def _event_days(memory: Memory) -> tuple[int, int]:
+    if not (memory.event_start and memory.event_end):
+        return 0, 0
+    start, end = (
+        (moment.timestamp() + memory.utc_offset) / _DAY_SECONDS
+        for moment in (memory.event_start, memory.event_end)
+    )
+    # A whole day that was read in the tenant's zone may be some hours off the speaker's.
+    first = round(start) if end - start > 0.9 else math.floor(start)
+    return first, max(round(end), first + 1)
+
+
 def _copied_columns(memory: Memory) -> dict[str, object]:
-    # What is derived from a session belongs to it, but is not one of its turns.
-    is_turn = memory.session_id is not None and memory.position is not None
+    event_from, event_to = _event_days(memory)
     return {
         "space_id": memory.space_id,
         "subject_id": memory.subject_id,
         "kind": str(memory.kind),
         "from_conversation": memory.from_conversation,
-        "session_key": memory.session_id.int & _LOW_62_BITS if memory.session_id and is_turn else 0,
+        "derived": memory.derived,
+        "origin_key": memory_key(memory.origin) if memory.kind in STATEMENT_KINDS else 0,
+        "has_triples": bool(memory.triples),
+        "event_start": memory.event_start,
+        "event_end": memory.event_end,
+        "event_from": event_from,
+        "event_to": event_to,
+        "session_key": memory_key(memory.session_id) if memory.is_turn else 0,
         "position": memory.position or 0,
         "role": ranking.Role[memory.role.upper() or "NONE"].value,
         "speaker": speaker_key(memory.speaker or None),

@@ -8,6 +8,7 @@ from uuid import UUID
 from pydantic import BaseModel, Field
 
 from memories import access
+from memories.extraction.contract import Triple
 from memories.models import Kind, Role, State, Tier
 from memories.models.memory import at_offset
 from memories.retention import retention
@@ -37,6 +38,11 @@ class MemoryRecord(BaseModel):
     occurred_at: datetime = Field(description="When it was said")
     event_start: datetime | None = Field(description="When what it tells of happens")
     event_end: datetime | None
+    recurrence: str | None = Field(description='Such as "every Monday"')
+    negated: bool
+    triples: list[Triple]
+    analysed: bool = Field(description="Whether its dates, triples and facts have been looked for")
+    derived: bool = Field(description="Made by the service from `source_ids`, and gone with them")
     valid_from: datetime
     valid_to: datetime | None
     superseded_by: UUID | None
@@ -52,15 +58,27 @@ class MemoryRecord(BaseModel):
     updated_at: datetime
 
 
+class FactRecord(BaseModel):
+    """A fact, shown with the message that it came from."""
+
+    id: UUID
+    content: str
+    kind: Kind
+    event_start: datetime | None
+    event_end: datetime | None
+
+
 _OWN_COLUMNS = (
     "id content kind position external_id tags metadata importance occurred_at utc_offset "
     "event_start event_end valid_from valid_to disputed state tier stability last_used_at pinned "
-    "expires_at version created_at updated_at space_id"
+    "expires_at version created_at updated_at space_id negated triples derived"
 )
 _COLUMNS = {
     **{name: f"m.{name}" for name in _OWN_COLUMNS.split()},
     "role": "nullif(m.role, '')",
     "name": "nullif(m.speaker, '')",
+    "recurrence": "nullif(m.recurrence, '')",
+    "analysed": "m.analysed_at IS NOT NULL",
     "superseded_by": "m.superseded_by_id",
     "subject": "(SELECT ARRAY[kind, name] FROM tenants_subject WHERE id = m.subject_id)",
     "agent": "(SELECT name FROM tenants_agent WHERE id = m.agent_id)",
@@ -69,12 +87,21 @@ _COLUMNS = {
         "ARRAY(SELECT source_id FROM memories_memorysource WHERE memory_id = m.id ORDER BY 1)"
     ),
 }
+_WITH_FACTS = _COLUMNS | {
+    "facts": f"""coalesce(CASE WHEN m.kind = 'message' AND m.analysed_at IS NOT NULL THEN (
+        SELECT json_agg(fact ORDER BY fact.id) FROM memories_memorysource AS link, LATERAL (
+            SELECT {", ".join(FactRecord.model_fields)} FROM memories_memory
+            WHERE id = link.memory_id AND kind NOT IN ('episode', 'summary') AND valid_to IS NULL
+                AND (expires_at IS NULL OR expires_at > %(now)s)
+            OFFSET 0
+        ) AS fact
+        WHERE link.source_id = m.id
+    ) END, '[]')"""
+}
 # OFFSET 0 keeps the plan a lookup by id, whatever the statistics say of the other conditions.
-_LOAD = f"""
-    SELECT {", ".join(_COLUMNS.values())}
+_FROM = """
     FROM unnest(%(ids)s::uuid[]) AS wanted (id),
         LATERAL (SELECT * FROM memories_memory WHERE id = wanted.id OFFSET 0) AS m
-    WHERE
 """
 _IN_READABLE_SPACE = "tenant_id = %(tenant)s AND space_id = ANY(%(spaces)s::uuid[])"
 
@@ -94,14 +121,21 @@ def get(actor: Actor, memory_id: UUID) -> MemoryRecord:
 
 
 def load_fields(
-    actor: Actor, ids: Sequence[UUID], condition: str, parameters: dict[str, object]
+    actor: Actor,
+    ids: Sequence[UUID],
+    condition: str,
+    parameters: dict[str, object],
+    *,
+    with_facts: bool = False,
 ) -> dict[UUID, dict[str, Any]]:
     """The fields of a `MemoryRecord`, for those of the ids that meet an access condition."""
     now = clock.now()
     spaces = {space.id: space for space in actor.spaces}
+    columns = _WITH_FACTS if with_facts else _COLUMNS
+    statement = f"SELECT {', '.join(columns.values())} {_FROM} WHERE {condition}"
     found = {}
-    for row in tenant_rows(actor.tenant.id, _LOAD + condition, {**parameters, "ids": list(ids)}):
-        fields = dict(zip(_COLUMNS, row, strict=True))
+    for row in tenant_rows(actor.tenant.id, statement, {**parameters, "ids": list(ids)}):
+        fields = dict(zip(columns, row, strict=True))
         space = spaces[fields.pop("space_id")]
         subject_kind, subject = fields.pop("subject") or (None, None)
         retained = retention(fields.pop("stability"), fields.pop("last_used_at"), now)

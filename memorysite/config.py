@@ -46,6 +46,7 @@ class Config(BaseSettings):
     migration_database_url: str | None = Field(default=None, repr=False)
     redis_url: str | None = Field(default=None, validation_alias="REDIS_URL", repr=False)
     embedder: str = DEFAULT_EMBEDDER
+    session_tokens: int = Field(default=2000, ge=100)
     web_workers: int = Field(default=1, ge=1, le=64)
     web_threads: int = Field(default=4, ge=1, le=64)
     worker_threads: int = Field(default=2, ge=1, le=64)

@@ -1,7 +1,7 @@
 """Who is acting, with all that is needed to decide what they may do, read once per request."""
 
 from dataclasses import dataclass
-from datetime import UTC, datetime
+from datetime import UTC, datetime, timedelta
 from uuid import UUID
 from zoneinfo import ZoneInfo
 
@@ -24,6 +24,14 @@ class TenantInfo:
         except OverflowError:
             raise Invalid("Lies outside the years 1 to 9999 in UTC.", field=field) from None
         return aware
+
+    def on_speakers_clock(self, said_at: datetime) -> datetime:
+        """In the tenant's zone, unless the time carries an offset of its own. UTC is not one."""
+        try:
+            local = said_at.astimezone(self.zone)
+        except OverflowError:
+            return said_at
+        return local if said_at.utcoffset() in (timedelta(0), local.utcoffset()) else said_at
 
     def instant(self, moment: datetime | None, *, field: str) -> datetime | None:
         """An optional time from a caller, in UTC."""

@@ -13,7 +13,7 @@ from django.utils.module_loading import import_string
 
 from tenants import authentication, clock, jobs
 from tenants.actors import Actor
-from tenants.errors import Problem
+from tenants.errors import Conflict, Problem, Unavailable
 from tenants.models import Job, JobStatus
 from tenants.models.jobs import OPEN
 from tenants.rls import tenant_transaction
@@ -24,8 +24,8 @@ Handler = Callable[[Job, Actor], jobs.Payload]
 
 # How long the job of a killed worker waits. A live worker renews its lease.
 LEASE = timedelta(seconds=30)
-MAX_ATTEMPTS = 8
-MAX_BACKOFF = timedelta(minutes=1)
+# With the wait doubling from two seconds, a job has failed after about a minute.
+MAX_ATTEMPTS = 6
 
 
 def run_next(tenant_id: UUID) -> bool:
@@ -42,7 +42,7 @@ def run_next(tenant_id: UUID) -> bool:
             result = handler(job, authentication.system(tenant_id))
     except Problem as problem:
         logger.warning("Job %s (%s), attempt %d: %s", job.id, job.kind, job.attempts, problem)
-        _fail(job, str(problem))
+        _fail(job, str(problem), for_good=not isinstance(problem, Unavailable | Conflict))
     except Exception as error:
         logger.exception("Job %s (%s) raised an error", job.id, job.kind)
         # Its message might quote users' text.
@@ -63,11 +63,11 @@ def claim(tenant_id: UUID) -> Job | None:
     return job
 
 
-def _fail(job: Job, reason: str) -> None:
-    if job.attempts >= MAX_ATTEMPTS:
+def _fail(job: Job, reason: str, *, for_good: bool = False) -> None:
+    if for_good or job.attempts >= MAX_ATTEMPTS:
         _update(job, status=JobStatus.FAILED, error=reason, finished_at=clock.now())
         return
-    backoff = min(timedelta(seconds=2**job.attempts), MAX_BACKOFF)
+    backoff = timedelta(seconds=2**job.attempts)
     _update(job, status=JobStatus.QUEUED, error=reason, due_at=clock.now() + backoff)
     jobs.wake(job.tenant_id, after=backoff)
 

@@ -9,6 +9,7 @@ from uuid import UUID
 from celery import current_app
 from django.db import transaction
 from django.db.models import Count, Min, Q, QuerySet
+from django.db.models.functions import Least
 from pydantic import JsonValue
 
 from tenants import clock
@@ -23,7 +24,12 @@ Payload = dict[str, JsonValue]
 
 
 def enqueue(
-    actor: Actor, kind: str, payload: Payload | None = None, *, subject_id: UUID | None = None
+    actor: Actor,
+    kind: str,
+    payload: Payload | None = None,
+    *,
+    subject_id: UUID | None = None,
+    after: timedelta = timedelta(0),
 ) -> Job:
     """Add a job to the current transaction. `kind` names a handler in settings.JOB_HANDLERS."""
     job = Job.objects.create(
@@ -32,9 +38,22 @@ def enqueue(
         payload=payload or {},
         agent_id=actor.agent_id,
         subject_id=subject_id,
+        due_at=clock.now() + after,
     )
-    transaction.on_commit(partial(wake, actor.tenant.id))
+    if not after:  # the sweep finds the others when their time comes
+        transaction.on_commit(partial(wake, actor.tenant.id))
     return job
+
+
+def enqueue_once(
+    actor: Actor, kind: str, payload: Payload, *, subject_id: UUID | None, after: timedelta
+) -> None:
+    """Like `enqueue`, but the same job, if it has not started, is brought forward instead."""
+    waiting = open_jobs(actor.tenant.id, kind).filter(attempts=0, payload=payload)
+    if not waiting.update(due_at=Least("due_at", clock.now() + after)):
+        enqueue(actor, kind, payload, subject_id=subject_id, after=after)
+    elif not after:
+        transaction.on_commit(partial(wake, actor.tenant.id))
 
 
 def enqueue_for_period(tenant_id: UUID, kind: str, length: timedelta) -> None:

@@ -40,7 +40,7 @@ def _run(database: BaseDatabaseWrapper, statement: str, parameters: Parameters) 
 
 
 def _fetched(cursor: Any) -> list[Any]:
-    return cursor.fetchall() if cursor.pgresult.nfields else []  # type: ignore[no-any-return]
+    return cursor.fetchall() if cursor.pgresult.nfields else []
 
 
 def rows(statement: str, parameters: Parameters) -> list[Any]:

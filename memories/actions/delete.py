@@ -3,9 +3,10 @@
 from collections.abc import Collection
 from uuid import UUID
 
-from memories import access
-from memories.actions import sessions
-from memories.models import Memory, MemorySource
+from memories import access, hooks, index
+from memories.actions import requests, sessions
+from memories.models import Kind, Memory, MemorySource, Session
+from memories.models.memory import STATEMENT_KINDS
 from tenants import audit, clock, jobs
 from tenants.access import require
 from tenants.actors import Actor
@@ -24,23 +25,53 @@ def delete_memory(memory_id: UUID, *, actor: Actor) -> None:
 
 def destroy(memory_ids: Collection[UUID], action: str, *, actor: Actor) -> None:
     """Delete with no check, for actions that have made theirs. Versions and vectors go too."""
+    if not memory_ids:
+        return
     withdraw_derived(memory_ids, actor=actor)
+    hooks.withdrawn(memory_ids, actor)
     doomed = Memory.objects.filter(id__in=memory_ids)
-    session_ids = set(doomed.values_list("session", flat=True))
+    session_ids = set(doomed.filter(kind=Kind.MESSAGE).values_list("session", flat=True))
     doomed.only("id").delete()
     sessions.tidy(session_ids)
     audit.record_each(actor, action, memory_ids)
 
 
 def withdraw_derived(source_ids: Collection[UUID], *, actor: Actor) -> None:
-    """Cut these memories' links to what was derived from them, and delete what has no other."""
+    """Cut these memories' links to what was derived from them, and delete what cannot stand."""
     links = MemorySource.objects.filter(source__in=source_ids)
-    derived = Memory.objects.filter(id__in=list(links.values_list("memory", flat=True)))
+    linked = Memory.objects.filter(id__in=list(links.values_list("memory", flat=True)))
     # The lock keeps two sources that go at once from each counting on the other.
-    if list(derived.order_by("id").select_for_update().values_list("id")):
-        links.delete()
-        if orphans := list(derived.filter(source_links=None).values_list("id", flat=True)):
-            destroy(orphans, "memory.withdrawn", actor=actor)
+    affected = list(linked.order_by("id").select_for_update())
+    if not affected:
+        return
+    needed = set(links.filter(essential=True).values_list("memory", flat=True))
+    links.delete()
+    lost = []
+    for memory in affected:
+        sources = Memory.objects.filter(derived_links__memory=memory).order_by("id")
+        left = [] if memory.derived and memory.id in needed else list(sources.defer("content"))
+        if memory.derived and not left:
+            lost.append(memory)
+        else:
+            _rest_on(memory, left)
+    summarised = {memory.session_id for memory in lost if memory.kind not in STATEMENT_KINDS}
+    for session in Session.objects.filter(id__in=[each for each in summarised if each]):
+        requests.request_summaries(session, actor=actor)
+    destroy([memory.id for memory in lost], "memory.withdrawn", actor=actor)
+
+
+def _rest_on(memory: Memory, sources: list[Memory]) -> None:
+    """Leave nothing in a memory that only a lost source gave it."""
+    memory.origin = sources[0].id if sources else None
+    if memory.derived:
+        expiries = [source.expires_at for source in sources]
+        if all(expiries):
+            memory.expires_at = max(filter(None, expiries))
+        memory.session_id = sources[0].session_id
+        memory.said_at = max(source.said_at for source in sources)
+        memory.valid_from = min(source.occurred_at for source in sources)
+    memory.save()
+    index.refresh(memory)
 
 
 def purge_expired(job: Job, actor: Actor) -> jobs.Payload:

@@ -2,6 +2,7 @@ from datetime import datetime
 
 from memories.models import Kind, Memory
 from memories.retention import initial_stability
+from memories.tokens import count_tokens
 from tenants import clock
 from tenants.actors import Actor, SpaceAccess
 
@@ -27,6 +28,7 @@ def draft(
         content=content,
         kind=kind,
         importance=importance,
+        tokens=count_tokens(content),
         from_conversation=kind == Kind.MESSAGE,
         created_at=now,
         updated_at=now,

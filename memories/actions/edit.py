@@ -6,13 +6,15 @@ from uuid import UUID
 import psycopg.errors
 from django.db import IntegrityError
 
-from memories import access, index, records
-from memories.actions import delete, sessions, versions
+from memories import access, hooks, index, records
+from memories.actions import delete, requests, sessions, versions
 from memories.encoding import Encoded, encode
 from memories.inputs import MemoryChanges
 from memories.models import Kind, Memory
+from memories.models.memory import STATEMENT_KINDS
 from memories.records import MemoryRecord
 from memories.retention import initial_stability
+from memories.tokens import count_tokens
 from tenants import audit, clock
 from tenants.access import require, space_for
 from tenants.actors import Actor, SpaceAccess
@@ -24,6 +26,7 @@ _COPIED_AS_GIVEN = {"content", "kind", "tags", "metadata", "importance", "pinned
 _MOVING = {"scope", "group"}
 # What was derived from a memory no longer follows from it once one of these has changed.
 _UNDERMINING = {"content", "space_id", "occurred_at", "utc_offset", "expires_at"}
+_READ_AGAIN = {"content", "occurred_at", "utc_offset"}
 
 
 @dataclass(frozen=True)
@@ -53,9 +56,8 @@ def edit_memory(memory_id: UUID, changes: MemoryChanges, *, actor: Actor) -> Edi
             access.memory_for(actor, memory_id, Permission.SHARE)
             _move(memory, target, actor)
         if changed := versions.keep(before, memory, actor=actor):
+            _revise_analysis(memory, before.kind, set(changed), actor)
             _save(memory, encoded if "content" in changed else None, actor)
-            if _UNDERMINING.intersection(changed):
-                delete.withdraw_derived([memory.id], actor=actor)
             if memory.session_id != old_session:
                 sessions.tidy([old_session])
             action = "memory.moved" if "space_id" in changed else "memory.edited"
@@ -73,6 +75,12 @@ def _target_space(changes: MemoryChanges, actor: Actor) -> SpaceAccess | None:
 def _apply(memory: Memory, changes: MemoryChanges, actor: Actor) -> None:
     if changes.kind and (changes.kind == Kind.MESSAGE) != (memory.kind == Kind.MESSAGE):
         raise Invalid("A message stays a message, and nothing else becomes one.", field="kind")
+    if changes.tags is not None:
+        memory.tags_inferred = False
+    if changes.content not in (None, memory.content):
+        memory.tokens = count_tokens(changes.content or "")
+        if memory.tags_inferred:
+            memory.tags = []
     start = initial_stability(memory.kind, memory.importance)
     for name in changes.model_fields_set & _COPIED_AS_GIVEN:
         setattr(memory, name, getattr(changes, name))
@@ -84,22 +92,51 @@ def _apply(memory: Memory, changes: MemoryChanges, actor: Actor) -> None:
         memory.said_at = actor.tenant.localise(changes.occurred_at, field="occurred_at")
         if valid_since_said:
             memory.valid_from = memory.occurred_at
-    memory.fingerprint = memory.current_fingerprint()
 
 
 def _move(memory: Memory, target: SpaceAccess, actor: Actor) -> None:
     access.check_subject_fits(target, has_subject=memory.subject_id is not None)
-    if memory.source_links.exists():
+    if memory.derived:
         raise Conflict(
             "A derived memory stays with its sources. Move them, or add its text as a new memory.",
             field="scope",
         )
+    # Links never cross spaces.
+    _cut_loose(memory)
     memory.space_id = target.id
-    if memory.session:
+    if not memory.is_turn:
+        memory.session = None
+    elif memory.session:
         session = sessions.open_session(
             memory.session.name, target.id, memory.subject_id, actor=actor
         )
         sessions.append(session, [memory])
+
+
+def _cut_loose(memory: Memory) -> None:
+    memory.source_links.all().delete()
+    memory.origin, memory.derived = None, False
+
+
+def _revise_analysis(memory: Memory, was_kind: str, changed: set[str], actor: Actor) -> None:
+    """Take back what no longer follows from the memory, and ask for it to be found again."""
+    if memory.derived and changed & (_UNDERMINING | {"kind"}):
+        if was_kind not in STATEMENT_KINDS:
+            raise Conflict(
+                "This is made from its sources, and would be made again. Edit or delete those."
+            )
+        # A corrected fact is its editor's: it no longer follows its sources, or goes with them.
+        _cut_loose(memory)
+    memory.fingerprint = memory.current_fingerprint()
+    if changed & _UNDERMINING:
+        delete.withdraw_derived([memory.id], actor=actor)
+    if changed & {"content", "space_id"}:
+        hooks.withdrawn([memory.id], actor)
+    if changed & (_UNDERMINING if memory.is_turn else _READ_AGAIN):
+        memory.analysed_at, memory.triples = None, []
+        memory.tell_of(None)
+    if changed & (_UNDERMINING | {"tags"}):
+        requests.request_analysis([memory], actor=actor)
 
 
 def _save(memory: Memory, encoded: Encoded | None, actor: Actor) -> None:

@@ -30,7 +30,7 @@ def request_if_needed(tenant_id: UUID) -> None:
 
 def run(job: Job, actor: Actor) -> jobs.Payload:
     # Smaller, random batches on each attempt: one text that a provider refuses blocks no other.
-    size = max(_BATCH >> (job.attempts - 1), 1)
+    size = max(_BATCH // 4 ** (job.attempts - 1), 1)
     waiting = Memory.objects.filter(id__in=_unembedded(actor.tenant.id).values("memory"))
     count = 0
     try:

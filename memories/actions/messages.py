@@ -6,7 +6,7 @@ from uuid import UUID
 from django.db.models import Q
 
 from memories import access, index
-from memories.actions import sessions
+from memories.actions import requests, sessions
 from memories.actions.drafts import draft
 from memories.encoding import Encoded, encode
 from memories.inputs import NewMessages
@@ -32,6 +32,7 @@ class Stored:
     ids: list[UUID]
     created: int
     subject_id: UUID | None
+    job_id: UUID | None
     vectors_pending: bool
 
 
@@ -88,7 +89,7 @@ def store(prepared: Prepared, *, actor: Actor) -> Stored:
             actor=actor,
         )
         known = _ids_by_external_id(Q(session=session.id), prepared.messages)
-        ids, fresh = [], []
+        ids, fresh, job_id = [], [], None
         for message, encoded in zip(prepared.messages, prepared.encoded, strict=True):
             external_id = message.external_id
             ids.append(known.setdefault(external_id, message.id) if external_id else message.id)
@@ -100,5 +101,7 @@ def store(prepared: Prepared, *, actor: Actor) -> Stored:
             Memory.objects.bulk_create(messages)
             index.add(actor, fresh)
             audit.record(actor, "messages.added", session.id, ids=[each.id for each in messages])
+            for job in requests.request_analysis(messages, actor=actor):
+                job_id = job.id
     pending = not all(encoded.is_complete for _, encoded in fresh)
-    return Stored(ids, len(fresh), session.subject_id, pending)
+    return Stored(ids, len(fresh), session.subject_id, job_id, pending)

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from django.db.models import Q
 
 from memories import access, index
-from memories.actions import versions
+from memories.actions import requests, versions
 from memories.actions.drafts import draft
 from memories.encoding import Encoded, encode
 from memories.inputs import Metadata, NewMemory, Tags
@@ -14,7 +14,7 @@ from memories.models import Memory
 from tenants import audit, clock
 from tenants.access import SubjectName
 from tenants.actions import subjects
-from tenants.actors import Actor
+from tenants.actors import Actor, SpaceAccess
 from tenants.errors import Conflict, item_of
 from tenants.inputs import checked
 from tenants.rls import tenant_transaction
@@ -38,12 +38,19 @@ def remember(new: NewMemory, *, actor: Actor) -> Stored:
     return store(prepare([new], actor=actor), actor=actor)[0]
 
 
+def remember_in(space: SpaceAccess, new: NewMemory, *, actor: Actor) -> Stored:
+    """For a person, to whom the scope 'private' does not say which agent's space is meant."""
+    memory, subject = _draft(new, access.destination_in(actor, space, new), actor)
+    [encoded] = encode(actor.tenant.embedder, [new.content])
+    return store([Prepared(new, memory, subject, encoded)], actor=actor)[0]
+
+
 def prepare(batch: Sequence[NewMemory], *, actor: Actor, field: str = "") -> list[Prepared]:
     """Check and embed. `field` names the batch in errors."""
     drafts = []
     for number, new in enumerate(batch):
         with item_of(field, number):
-            drafts.append(_draft(new, actor))
+            drafts.append(_draft(new, access.destination(actor, new, new), actor))
     encoded = encode(actor.tenant.embedder, [new.content for new in batch])
     return [
         Prepared(new, memory, subject, vectors)
@@ -51,8 +58,9 @@ def prepare(batch: Sequence[NewMemory], *, actor: Actor, field: str = "") -> lis
     ]
 
 
-def _draft(new: NewMemory, actor: Actor) -> tuple[Memory, SubjectName | None]:
-    to = access.destination(actor, new, new)
+def _draft(
+    new: NewMemory, to: access.Destination, actor: Actor
+) -> tuple[Memory, SubjectName | None]:
     memory = draft(
         new.content,
         new.kind,
@@ -78,10 +86,13 @@ def store(batch: Sequence[Prepared], *, actor: Actor, field: str = "") -> list[S
         fresh = [each for each, outcome in zip(batch, stored, strict=True) if outcome.is_new]
         index.add(actor, [(each.memory, each.encoded) for each in fresh])
         audit.record_each(actor, "memory.created", [each.memory.id for each in fresh])
+        to_analyse = [each.memory for each in fresh]
         for number, (each, outcome) in enumerate(zip(batch, stored, strict=True)):
             if not outcome.is_new:
                 with item_of(field, number):
-                    _repeat(outcome.memory, each, actor)
+                    if "tags" in _repeat(outcome.memory, each, actor):
+                        to_analyse.append(outcome.memory)
+        requests.request_analysis(to_analyse, actor=actor)
     return stored
 
 
@@ -119,10 +130,17 @@ def _with_same_fingerprints(drafts: Sequence[Memory]) -> Q:
     )
 
 
-def _repeat(memory: Memory, again: Prepared, actor: Actor) -> None:
+def _repeat(memory: Memory, again: Prepared, actor: Actor) -> list[str]:
     """Saying it again counts as use, and can add to a memory but takes nothing from it."""
     before = versions.snapshot(memory)
-    memory.tags = checked(Tags, memory.tags + again.new.tags, field="tags")
+    if again.new.tags:
+        given = [] if memory.tags_inferred else memory.tags
+        memory.tags = checked(Tags, given + again.new.tags, field="tags")
+        memory.tags_inferred = False
+    if memory.from_conversation:
+        # Now that a caller has stated it, it no longer depends on the messages that said it.
+        memory.derived = memory.from_conversation = False
+        memory.session, memory.speaker = None, ""
     memory.metadata = checked(Metadata, memory.metadata | again.new.metadata, field="metadata")
     memory.pinned |= again.new.pinned
     memory.importance = max(memory.importance, again.new.importance or 0)
@@ -131,7 +149,8 @@ def _repeat(memory: Memory, again: Prepared, actor: Actor) -> None:
         memory.expires_at = expires_at and max(memory.expires_at, expires_at)
     memory.last_used_at = clock.now()
     memory.use_count += 1
-    if changed := versions.keep(before, memory, actor=actor):
-        index.refresh(memory)
+    changed = versions.keep(before, memory, actor=actor)
     memory.save()
+    index.refresh(memory)
     audit.record(actor, "memory.repeated", memory.id, fields=changed)
+    return changed

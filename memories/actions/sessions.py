@@ -1,7 +1,7 @@
 from collections.abc import Iterable, Sequence
 from uuid import UUID
 
-from memories.models import Memory, Session
+from memories.models import Kind, Memory, Session
 from tenants import clock, sql
 from tenants.actors import Actor
 from tenants.ids import new_id
@@ -44,9 +44,13 @@ def tidy(session_ids: Iterable[UUID | None]) -> None:
     """After messages have left: forget speakers who are gone, and sessions that are empty."""
     sessions = Session.objects.filter(id__in=[each for each in session_ids if each])
     for session in sessions.order_by("id").select_for_update():
-        names = set(session.memories.values_list("speaker", flat=True).distinct())
+        names = set(
+            session.memories.filter(kind=Kind.MESSAGE).values_list("speaker", flat=True).distinct()
+        )
         if names:
             session.speakers = sorted(names - {""})
             session.save(update_fields=["speakers"])
         else:
+            # What is left has sources elsewhere, or was corrected, and outlives the session.
+            session.memories.update(session=None)
             session.delete()

@@ -21,7 +21,7 @@ from tenants.api.paging import NEWEST_FIRST, Page, PageQuery, page_of, paginate
 from tenants.api.responses import answer, no_content, respond, write_once
 from tenants.api.routing import WRITES_ONCE, ServiceRouter
 from tenants.idempotency import Answer
-from tenants.inputs import Input, Name, SubjectChoice
+from tenants.inputs import Identifier, Input, Name, SubjectChoice
 from tenants.models import Capability, Permission, Scope
 from tenants.rls import tenant_transaction
 
@@ -40,6 +40,7 @@ class BatchOut(BaseModel):
 class MemoryQuery(SubjectChoice, PageQuery):
     kind: Kind | None = None
     state: State | None = None
+    session_id: Identifier | None = None
 
 
 class Move(Input):
@@ -120,6 +121,8 @@ def list_memories(request: Request, query: Query[MemoryQuery]) -> HttpResponse:
     actor = request.auth
     rows = access.memories(actor).filter(about(subject_named(actor, query)))
     rows = rows.filter(**query.model_dump(include={"kind", "state"}, exclude_none=True))
+    if query.session_id:
+        rows = rows.filter(session__name=query.session_id)
     return memory_page(actor, rows, query)
 
 

@@ -3,7 +3,7 @@ from datetime import datetime
 from typing import Any
 from uuid import UUID
 
-from django.db.models import Count, Max, Min
+from django.db.models import Count, Max, Min, Sum
 from django.http import HttpResponse
 from ninja import Query
 from pydantic import BaseModel, Field
@@ -30,7 +30,7 @@ router = ServiceRouter(tags=["messages"])
 
 class MessagesOut(BaseModel):
     ids: list[UUID] = Field(description="In the order given")
-    job_id: UUID | None = Field(description="The job that derives from them, if there is one")
+    job_id: UUID | None = Field(description="Succeeds once their facts can be read")
     created: int = Field(description="How many were new, by `external_id`")
     degraded: list[str] = Field(description="`vectors` if they are found by keyword only, for now")
 
@@ -51,6 +51,8 @@ class SessionOut(BaseModel):
     scope: Scope
     group: str | None
     message_count: int = 0
+    token_count: int = 0
+    summary: str | None = Field(description="Of its older turns, once it has passed the budget")
     first_message_at: datetime | None = None
     last_message_at: datetime | None = None
     created_at: datetime
@@ -65,7 +67,7 @@ def add_messages(request: Request, body: NewMessages) -> HttpResponse:
         stored = messages.store(prepared, actor=request.auth)
         out = MessagesOut(
             ids=stored.ids,
-            job_id=None,
+            job_id=stored.job_id,
             created=stored.created,
             degraded=["vectors"] if stored.vectors_pending else [],
         )
@@ -87,10 +89,13 @@ def list_sessions(request: Request, query: Query[SessionQuery]) -> HttpResponse:
             row["session"]: row
             for row in turns.values("session").annotate(
                 message_count=Count("id"),
+                token_count=Sum("tokens"),
                 first_message_at=Min("occurred_at"),
                 last_message_at=Max("occurred_at"),
             )
         }
+        rolling = access.rolling_summaries(actor).filter(session__in=sessions)
+        summaries = dict(rolling.values_list("session", "content"))
     results = [
         SessionOut(
             session_id=session.name,
@@ -98,6 +103,7 @@ def list_sessions(request: Request, query: Query[SessionQuery]) -> HttpResponse:
             user_group=query.user_group,
             scope=actor.space(session.space_id).scope,
             group=actor.space(session.space_id).group,
+            summary=summaries.get(session.id),
             created_at=session.created_at,
             **totals.get(session.id, {}),
         )

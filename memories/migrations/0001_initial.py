@@ -415,12 +415,17 @@ class Migration(migrations.Migration):
                     ),
                 ),
                 ("session_key", models.BigIntegerField()),
+                ("origin_key", models.BigIntegerField(default=0)),
+                ("event_start", models.DateTimeField(null=True)),
+                ("event_end", models.DateTimeField(null=True)),
                 ("occurred_at", models.DateTimeField()),
                 ("valid_from", models.DateTimeField()),
                 ("valid_to", models.DateTimeField(null=True)),
                 ("expires_at", models.DateTimeField(null=True)),
                 ("importance", models.FloatField()),
                 ("said_on", models.IntegerField()),
+                ("event_from", models.IntegerField(default=0)),
+                ("event_to", models.IntegerField(default=0)),
                 ("position", models.IntegerField()),
                 ("speaker", models.IntegerField()),
                 ("traits", models.IntegerField()),
@@ -428,6 +433,8 @@ class Migration(migrations.Migration):
                 ("part", models.SmallIntegerField()),
                 ("role", models.SmallIntegerField()),
                 ("from_conversation", models.BooleanField()),
+                ("derived", models.BooleanField(default=False)),
+                ("has_triples", models.BooleanField(default=False)),
                 (
                     "kind",
                     models.TextField(
@@ -450,7 +457,7 @@ class Migration(migrations.Migration):
                     models.GeneratedField(
                         db_persist=True,
                         expression=models.Func(
-                            template="uuid_send(memory_id) || int2send(part) || boolsend(kind = 'message') || int2send(role) || int4send(speaker) || int8send(session_key) || int4send(position) || timestamptz_send(occurred_at) || int4send(said_on) || float8send(importance) || int4send(words) || int4send(traits) || int4send(octet_length(terms) / 4)",
+                            template="uuid_send(memory_id) || int2send(part) || boolsend(kind = 'message') || int2send(role) || int4send(speaker) || int8send(session_key) || int4send(position) || timestamptz_send(occurred_at) || int4send(said_on) || float8send(importance) || int4send(words) || int4send(traits) || int4send(octet_length(terms) / 4) || int4send(event_from) || int4send(event_to) || int8send(origin_key) || boolsend(derived) || boolsend(has_triples)",
                             output_field=models.BinaryField(),
                         ),
                         output_field=models.BinaryField(),

@@ -8,6 +8,7 @@ class Migration(migrations.Migration):
     ]
 
     operations = [
+        migrations.AddField(model_name="memory", name="origin", field=models.UUIDField(null=True)),
         migrations.AddField(
             model_name="memory",
             name="analysed_at",

@@ -5,6 +5,7 @@ from django.db import models
 from django.db.models import Q
 
 from memories import duplicates
+from memories.dates.period import Period
 from memories.models.session import Session
 from tenants.models import Agent, ErasedBy, Space, Subject, TenantModel
 
@@ -18,6 +19,9 @@ class Kind(models.TextChoices):
     EVERGREEN = "evergreen"
     CHUNK = "chunk"
     SUMMARY = "summary"
+
+
+STATEMENT_KINDS = (Kind.FACT, Kind.EVENT, Kind.FORESIGHT, Kind.EVERGREEN)
 
 
 class Role(models.TextChoices):
@@ -102,6 +106,8 @@ class Memory(TenantModel, Wording):
     tokens = models.PositiveIntegerField(default=0)
     # Written by the service from its sources, and so withdrawn with them.
     derived = models.BooleanField(default=False)
+    # The earliest of its sources, which search shows in a derived fact's place.
+    origin = models.UUIDField(null=True)
 
     # What analysis found. `analysed_at` is null until it has read the present text.
     analysed_at = models.DateTimeField(null=True)
@@ -164,14 +170,27 @@ class Memory(TenantModel, Wording):
         # Not the text, which would then reach logs and error pages.
         return f"{self.kind} {self.id}"
 
+    @property
+    def is_turn(self) -> bool:
+        """What is derived from a session belongs to it too, but has no place in it."""
+        return self.position is not None
+
+    @property
+    def voice(self) -> str:
+        """Who said a message, as a transcript would put it."""
+        return self.speaker or self.role.capitalize()
+
+    def tell_of(self, period: Period | None) -> None:
+        self.event_start = period.start.astimezone(UTC) if period else None
+        self.event_end = period.end.astimezone(UTC) if period else None
+
     def current_fingerprint(self) -> str | None:
-        if self.kind == Kind.MESSAGE or (self.derived and self.kind == Kind.CHUNK):
+        if self.kind == Kind.MESSAGE or (self.derived and self.kind not in STATEMENT_KINDS):
             return None
-        if self.derived and self.kind in (Kind.EPISODE, Kind.SUMMARY):
-            return None
-        # A derived event that has a date spells it out in its text, whenever it was told.
-        is_dated = self.derived and self.event_start is not None
-        day = self.said_at.date() if self.kind == Kind.EVENT and not is_dated else None
+        day = self.said_at.date() if self.kind == Kind.EVENT else None
+        if self.derived and self.event_start:
+            # One event can be told on different days, and "yesterday" can mean different ones.
+            day = self.event_start.astimezone(UTC).date()
         return duplicates.fingerprint(self.content, day)
 
     def wording(self) -> dict[str, object]:

@@ -33,6 +33,11 @@ FEATURES = (
     ("words", "int4send(words)", ">i4"),
     ("traits", "int4send(traits)", ">i4"),
     ("term_counts", "int4send(octet_length(terms) / 4)", ">i4"),
+    ("event_from", "int4send(event_from)", ">i4"),
+    ("event_to", "int4send(event_to)", ">i4"),
+    ("origin", "int8send(origin_key)", ">i8"),
+    ("derived", "boolsend(derived)", "?"),
+    ("has_triples", "boolsend(has_triples)", "?"),
 )
 
 
@@ -50,12 +55,18 @@ class SearchRow(models.Model):
     space = models.ForeignKey(Space, **_UNCHECKED)
     subject = models.ForeignKey(Subject, null=True, **_UNCHECKED)
     session_key = models.BigIntegerField()
+    origin_key = models.BigIntegerField(default=0)
+    event_start = models.DateTimeField(null=True)
+    event_end = models.DateTimeField(null=True)
     occurred_at = models.DateTimeField()
     valid_from = models.DateTimeField()
     valid_to = models.DateTimeField(null=True)
     expires_at = models.DateTimeField(null=True)
     importance = models.FloatField()
     said_on = models.IntegerField()
+    # The event's days, counted like `said_on` and half-open. Both are 0 if it has none.
+    event_from = models.IntegerField(default=0)
+    event_to = models.IntegerField(default=0)
     position = models.IntegerField()
     speaker = models.IntegerField()
     traits = models.IntegerField()
@@ -63,10 +74,12 @@ class SearchRow(models.Model):
     part = models.SmallIntegerField()
     role = models.SmallIntegerField()
     from_conversation = models.BooleanField()
+    derived = models.BooleanField(default=False)
+    has_triples = models.BooleanField(default=False)
     kind = models.TextField(choices=Kind)
     model = models.TextField()
     terms = models.BinaryField()
-    # Gathering these as thirteen columns doubled the time of a scan.
+    # Gathering these as columns doubled the time of a scan.
     features = models.GeneratedField(
         expression=models.Func(
             template=" || ".join(written for _, written, _ in FEATURES),

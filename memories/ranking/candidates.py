@@ -40,6 +40,9 @@ class Candidates:
     cosine: Floats  # NaN where the entry or the query has no vector
     eligible: Flags  # the others give context and statistics, but are never results
     terms: NDArray[np.uint32]  # every entry's terms, end to end
+    # The days that it tells of, counted like `said_on` and half-open. Both are 0 if none is known.
+    event_from: Integers | None = None
+    event_to: Integers | None = None
 
     def __len__(self) -> int:
         return len(self.memory)

@@ -62,7 +62,7 @@ def log_odds(scene: Scene, calibration: Calibration = SHIPPED) -> Floats:
     odds = trust * _weigh(measured, calibration.with_vectors)
     if trust.min() < 1:
         odds += (1 - trust) * _weigh(measured, calibration.without_vectors)
-    if not scene.query.has_subject and (dated := signals.date(scene)) is not None:
+    if (dated := signals.only_date(scene)) is not None:
         odds = np.maximum(odds, ODDS_PER_COVERAGE * (dated - SURE_COVERAGE))
     return np.maximum(odds, ODDS_PER_COVERAGE * (scene.coverage - SURE_COVERAGE))
 

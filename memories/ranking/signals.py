@@ -165,10 +165,13 @@ def date(scene: Scene) -> Values | None:
 
 def only_date(scene: Scene) -> Values | None:
     """The date again, where the query gives nothing else to go on."""
-    return None if scene.query.has_subject else date(scene)
+    if scene.query.has_subject or (said := date(scene)) is None:
+        return None
+    happened = event_date(scene)
+    return said if happened is None else np.maximum(said, happened)
 
 
-def event_date(scene: Scene) -> Values | None:
+def told_date(scene: Scene) -> Values | None:
     """It tells of such a period from outside it, with words like "last week"."""
     if not scene.query.periods:
         return None
@@ -179,6 +182,20 @@ def event_date(scene: Scene) -> Values | None:
         days = scene.candidates.said_on[scene.entries[holders], None]
         tells[holders] |= ((days + first < ends) & (days + last >= starts)).any(axis=1)
     return tells
+
+
+def event_date(scene: Scene) -> Values | None:
+    """Analysis found that it tells of such a period. The vaguer its date, the less that says."""
+    candidates = scene.candidates
+    if not scene.query.periods or candidates.event_from is None or candidates.event_to is None:
+        return None
+    first, stop = candidates.event_from[scene.entries], candidates.event_to[scene.entries]
+    overlap = np.zeros(len(scene))
+    for period in scene.query.periods:
+        days = np.minimum(stop, period.end) - np.maximum(first, period.start)
+        overlap = np.maximum(overlap, days)
+    inside: Floats = np.sqrt(overlap / np.maximum(stop - first, 1))
+    return inside
 
 
 # The kind of answer
@@ -254,7 +271,7 @@ SIGNALS: dict[str, Signal] = {
     for signal in (
         *(meaning, self_contained, keyword, full_match, standalone),
         *(reply, restated, nearby_meaning, nearby_keywords, passage, session, first_mention),
-        *(speaker, role, date, only_date, event_date),
+        *(speaker, role, date, only_date, told_date, event_date),
         *(has_time, has_number, has_name),
         *(length, detail, question, first_person, recency, importance),
     )

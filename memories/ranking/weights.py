@@ -15,7 +15,7 @@ FITTED_WEIGHTS = {
     "speaker": 1.19,
     "role": -0.79,
     "date": 4.54,
-    "event_date": 1.21,
+    "told_date": 1.21,
     "has_time": 1.99,
     "has_number": 0.57,
     "has_name": 1.11,
@@ -32,6 +32,8 @@ CHOSEN_WEIGHTS = {
     "full_match": 2.5,
     # Enough to drown the chance likeness of texts to a query that has no subject.
     "only_date": 12.0,
+    # What `date` gives, so that telling of a day counts as much as being said on it.
+    "event_date": 4.5,
     # Light: enough to choose between near equals, and no more.
     "recency": 0.12,
     "importance": 1.0,

@@ -3,16 +3,22 @@
 from dataclasses import dataclass
 from datetime import datetime
 
+from memories.models import Kind
 from memories.search.filters import compile_filter
 from memories.search.request import SearchRequest
 from tenants.actors import TenantInfo
 from tenants.errors import Invalid
+
+_ENDS_AFTER_SINCE = "coalesce(event_end > %(since)s, occurred_at >= %(since)s)"
+# Summaries of a conversation only repeat its turns, so they are searched when asked for by kind.
+_NO_SESSION_SUMMARIES = "NOT (derived AND from_conversation AND kind IN ('episode', 'summary'))"
 
 
 @dataclass(frozen=True, slots=True)
 class Eligibility:
     condition: str
     parameters: dict[str, object]
+    scanned: str  # rows that fail this give no context either
 
 
 def eligibility(request: SearchRequest, tenant: TenantInfo, now: datetime) -> Eligibility:
@@ -26,10 +32,12 @@ def eligibility(request: SearchRequest, tenant: TenantInfo, now: datetime) -> El
     conditions = ["(valid_to IS NULL OR valid_to > %(moment)s)"]
     if as_of:
         conditions.append("valid_from <= %(moment)s")
+    by_event = request.time == "event"
     if since:
-        conditions.append("occurred_at >= %(since)s")
+        conditions.append(_ENDS_AFTER_SINCE if by_event else "occurred_at >= %(since)s")
     if until:
-        conditions.append("occurred_at < %(until)s")
+        starts = "coalesce(event_start, occurred_at)" if by_event else "occurred_at"
+        conditions.append(f"{starts} < %(until)s")
     if request.kinds:
         conditions.append("kind = ANY(%(kinds)s::text[])")
         parameters["kinds"] = [kind.value for kind in request.kinds]
@@ -47,4 +55,6 @@ def eligibility(request: SearchRequest, tenant: TenantInfo, now: datetime) -> El
         conditions.append(
             f"coalesce((SELECT {test} FROM memories_memory WHERE id = memory_id), false)"
         )
-    return Eligibility(" AND ".join(conditions), parameters)
+    wants_summaries = {Kind.EPISODE, Kind.SUMMARY}.intersection(request.kinds or ())
+    scanned = "true" if wants_summaries else _NO_SESSION_SUMMARIES
+    return Eligibility(" AND ".join(conditions), parameters, scanned)

@@ -9,6 +9,7 @@ from django.utils.module_loading import import_string
 from memories.access import SearchReach
 from memories.ranking import SIGNAL_NAMES, Query
 from memories.ranking.candidates import Floats
+from memories.search import folding
 from memories.search.scan import Scan
 from tenants.actors import Actor
 from tenants.errors import Invalid
@@ -27,7 +28,7 @@ SignalHandler = Callable[[SignalContext], Floats | None]
 
 
 def check_names(names: Collection[str]) -> None:
-    known = (*SIGNAL_NAMES, *settings.SEARCH_SIGNALS)
+    known = (*SIGNAL_NAMES, folding.SIGNAL, *settings.SEARCH_SIGNALS)
     if not set(names) <= set(known):
         raise Invalid(f"Names no signal. Choose from: {', '.join(known)}.", field="without")
 

@@ -1,6 +1,6 @@
-from typing import Annotated, Any, Self
+from typing import Annotated, Any, Literal
 
-from pydantic import Field, StrictBool, StringConstraints, model_validator
+from pydantic import Field, StrictBool, StringConstraints, ValidationInfo, field_validator
 
 from memories.inputs import Fraction, Tags
 from memories.models import Kind
@@ -18,8 +18,13 @@ class SearchRequest(SubjectChoice):
     kinds: Annotated[list[Kind], Field(max_length=len(Kind))] | None = None
     tags: Tags | None = Field(None, description="A result has all of these")
     filter: dict[str, Any] | None = Field(None, description="Conditions on metadata")
-    since: Time | None = Field(None, description="Said at or after this time")
-    until: Time | None = Field(None, description="Said before this time")
+    since: Time | None = Field(None, description="At or after this time")
+    until: Time | None = Field(None, description="Before this time")
+    time: Literal["said", "event"] = Field(
+        "said",
+        description="Which time `since` and `until` mean: when it was said, or when what it tells "
+        "of happens. A memory with no event time counts as happening when it was said.",
+    )
     as_of: Time | None = Field(None, description="What held at this time")
     min_score: Fraction = 0.0
     mode: Mode = "hybrid"
@@ -31,8 +36,9 @@ class SearchRequest(SubjectChoice):
     rerank: StrictBool = False
     learn: StrictBool = True
 
-    @model_validator(mode="after")
-    def _one_subject_or_all(self) -> Self:
-        if self.all_users and (self.user_id is not None or self.user_group is not None):
+    @field_validator("all_users")
+    @classmethod
+    def _one_subject_or_all(cls, all_users: bool, earlier: ValidationInfo) -> bool:
+        if all_users and (earlier.data.get("user_id") or earlier.data.get("user_group")):
             raise ValueError("Give all_users, or a user_id or user_group, not both.")
-        return self
+        return all_users

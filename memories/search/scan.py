@@ -1,11 +1,11 @@
 """The one statement that reads every search row within reach, as columns for NumPy.
 
 The scan is exact: `top_k` is always filled, and keyword statistics come only from what the
-caller may see. One row of packed bytes comes back, since Python would spend more on building a tuple
-for each memory than PostgreSQL does on the whole scan.
+caller may see. One row of packed bytes comes back, since Python would spend more on building a
+tuple for each memory than PostgreSQL does on the whole scan.
 """
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import Any
 from uuid import UUID
@@ -16,8 +16,10 @@ from pgvector import HalfVector
 
 from memories.access import SearchReach
 from memories.embedders import Vectors
+from memories.index import memory_key
 from memories.models.search import FEATURES
 from memories.ranking import Candidates
+from memories.ranking.candidates import Flags, Integers
 from memories.search.eligibility import Eligibility
 from tenants.actors import TenantInfo
 from tenants.rls import tenant_rows
@@ -29,7 +31,7 @@ _SCAN = """
             CASE WHEN vector_dims(embedding) = %(width)s::int
             THEN -(embedding <#> %(vector)s::halfvec) ELSE 'NaN' END
         ), '')
-    FROM memories_searchrow WHERE model = %(model)s AND {reach}
+    FROM memories_searchrow WHERE model = %(model)s AND {reach} AND {scanned}
 """
 _LAYOUT = np.dtype([(name, read) for name, _, read in FEATURES])
 # PostgreSQL counts microseconds since 2000.
@@ -39,15 +41,24 @@ _UNIX_SECONDS_AT_2000 = 946_684_800
 @dataclass(frozen=True, slots=True)
 class Scan:
     candidates: Candidates
-    _ids: NDArray[np.uint64]
+    ids: NDArray[np.uint64]  # each as two halves
+    stored_part: Integers
+    origin: Integers  # the `memory` of its first source, or 0
+    derived: Flags
+    has_triples: bool
 
     def memory_id(self, entry: int) -> UUID:
-        high, low = self._ids[entry].tolist()
+        high, low = self.ids[entry].tolist()
         return UUID(int=high << 64 | low)
+
+    def entries_of(self, memory_ids: Iterable[UUID]) -> Flags:
+        return np.isin(self.candidates.memory, [memory_key(each) for each in memory_ids])
 
 
 def statement(reach: SearchReach, eligibility: Eligibility) -> str:
-    return _SCAN.format(eligible=eligibility.condition, reach=reach.condition)
+    return _SCAN.format(
+        eligible=eligibility.condition, reach=reach.condition, scanned=eligibility.scanned
+    )
 
 
 def scan(
@@ -69,7 +80,8 @@ def scan(
     packed = np.frombuffer(features, _LAYOUT)
     columns = {name: _native(packed[name]) for name, _, _ in FEATURES}
     columns["said_at"] = columns["said_at"] / 1e6 + _UNIX_SECONDS_AT_2000
-    ids = columns.pop("id")
+    ids, origin, derived = (columns.pop(name) for name in ("id", "origin", "derived"))
+    has_triples = bool(columns.pop("has_triples").any())
     candidates = Candidates(
         memory=ids[:, 1].astype(np.int64),  # the low half of a UUIDv7 is random
         terms=np.frombuffer(terms, "<u4"),
@@ -77,7 +89,7 @@ def scan(
         cosine=np.frombuffer(cosines, ">f8").astype(np.float32),
         **columns,
     )
-    return Scan(candidates, ids)
+    return Scan(candidates, ids, candidates.part, origin, derived, has_triples)
 
 
 def _native(values: NDArray[Any]) -> NDArray[Any]:
@@ -97,7 +109,7 @@ def vectors_of(found: Scan, entries: Sequence[int], tenant: TenantInfo) -> Vecto
     """A row for each entry, of zeros where it has no vector."""
     parameters = {
         "ids": [found.memory_id(entry) for entry in entries],
-        "parts": found.candidates.part[list(entries)].tolist(),
+        "parts": found.stored_part[list(entries)].tolist(),
         "model": tenant.embedder,
     }
     stored = [

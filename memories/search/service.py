@@ -11,8 +11,8 @@ from memories import access, embedders, ranking, records
 from memories.access import SearchReach
 from memories.embedders import CosineScale, EmbedderUnavailable, Vectors
 from memories.ranking import Hit
-from memories.records import MemoryRecord
-from memories.search import handlers, scan
+from memories.records import FactRecord, MemoryRecord
+from memories.search import folding, handlers, scan
 from memories.search.eligibility import eligibility
 from memories.search.handlers import SignalContext
 from memories.search.request import SearchRequest
@@ -29,6 +29,7 @@ _DIVERSITY_POOL = 5
 
 class SearchResult(MemoryRecord):
     score: float = Field(description="0 to 1: above 0.5 for a direct answer, below 0.3 for noise")
+    facts: list[FactRecord] = Field(description="Those that were drawn from this message")
     explain: dict[str, float] | None = Field(description="Each signal's share, if asked for")
 
 
@@ -72,37 +73,43 @@ def search(request: SearchRequest, *, actor: Actor) -> Found:
     if found := scan.scan(reach, eligible, actor.tenant, embedded.vector):
         if embedded.vector is not None and np.isnan(found.candidates.cosine).any():
             degraded.append("vectors")
-        context = SignalContext(actor, reach, query, found)
-        results = _load(_rank(request, context, embedded), context)
+        results = _best(request, SignalContext(actor, reach, query, found), embedded)
     recall_id = _record(request, reach, results, actor)
     return Found(results=results, recall_id=recall_id, degraded=degraded)
 
 
-def _rank(request: SearchRequest, context: SignalContext, embedded: _Embedded) -> list[Hit]:
+def _best(
+    request: SearchRequest, context: SignalContext, embedded: _Embedded
+) -> list[SearchResult]:
     is_hybrid = request.mode == "hybrid"
+    shares = handlers.extra_signals(context, request.without) if is_hybrid else {}
+    use_facts = folding.SIGNAL not in request.without
+    found, shares = folding.fold(context.scan, shares, use_facts=use_facts)
+    wanted = request.top_k + min(folding.unfolded_count(found), request.top_k)
     hits = ranking.rank(
         context.query,
-        context.scan.candidates,
+        found.candidates,
         mode=request.mode if is_hybrid or embedded.vector is not None else "keyword",
-        top_k=request.top_k * (_DIVERSITY_POOL if request.diversity else 1),
+        top_k=wanted * (_DIVERSITY_POOL if request.diversity else 1),
         min_score=request.min_score,
         scale=embedded.scale,
         without=frozenset(request.without),
-        extra=handlers.extra_signals(context, request.without) if is_hybrid else {},
+        extra=shares,
         explain=request.explain,
     )
     if request.diversity and hits:
-        entries = [hit.index for hit in hits]
-        vectors = scan.vectors_of(context.scan, entries, context.actor.tenant)
-        return ranking.diversify(hits, vectors, top_k=request.top_k, diversity=request.diversity)
-    return hits
+        vectors = scan.vectors_of(found, [hit.index for hit in hits], context.actor.tenant)
+        hits = ranking.diversify(hits, vectors, top_k=wanted, diversity=request.diversity)
+    results = _load(hits, found, context.reach, context.actor)
+    return folding.one_of_each_pair(results)[: request.top_k]
 
 
-def _load(hits: list[Hit], context: SignalContext) -> list[SearchResult]:
+def _load(
+    hits: list[Hit], found: scan.Scan, reach: SearchReach, actor: Actor
+) -> list[SearchResult]:
     """Through the access condition again: a memory may have moved since the scan."""
-    ids = [context.scan.memory_id(hit.index) for hit in hits]
-    reach = context.reach
-    fields = records.load_fields(context.actor, ids, reach.condition, reach.parameters)
+    ids = [found.memory_id(hit.index) for hit in hits]
+    fields = records.load_fields(actor, ids, reach.condition, reach.parameters, with_facts=True)
     return [
         SearchResult(**fields[memory_id], score=hit.score, explain=hit.shares)
         for memory_id, hit in zip(ids, hits, strict=True)

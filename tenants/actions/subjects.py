@@ -1,4 +1,5 @@
 from collections.abc import Collection, Iterable
+from uuid import UUID
 
 from tenants import access, audit, sql
 from tenants.access import SubjectName
@@ -13,6 +14,7 @@ _LOCK = """
     SELECT id, created_at FROM tenants_subject
     WHERE tenant_id = %s AND kind = %s AND name = %s FOR KEY SHARE
 """
+_HOLD = "SELECT id FROM tenants_subject WHERE id = ANY(%s) AND name IS NOT NULL FOR KEY SHARE"
 
 
 def ensure(named: SubjectName | None, *, actor: Actor) -> Subject | None:
@@ -25,6 +27,12 @@ def ensure_each(
 ) -> dict[SubjectName | None, Subject | None]:
     # One order for all writers, so that two batches cannot wait for each other.
     return {named: ensure(named, actor=actor) for named in sorted(set(names), key=repr)}
+
+
+def hold(subject_ids: Collection[UUID | None]) -> set[UUID | None]:
+    """For a job's write: lock the subjects against erasure, and say which still stand."""
+    named = sorted(each for each in subject_ids if each)
+    return {None, *(row[0] for row in (sql.rows(_HOLD, [named]) if named else ()))}
 
 
 def _ensure(named: SubjectName, actor: Actor) -> tuple[Subject, bool]:

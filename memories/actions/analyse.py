@@ -1,0 +1,192 @@
+"""The job that reads new memories: messages yield facts, and the others are annotated."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from itertools import groupby
+from uuid import UUID
+
+from django.conf import settings
+
+from memories import dates, fence, hooks, index, language_models
+from memories.actions import derive, requests
+from memories.dates import Period
+from memories.encoding import encode
+from memories.extraction import parser
+from memories.extraction.contract import Extraction, Extractor, Statement, Turn
+from memories.models import Kind, Memory, MemorySource, Role, Session
+from memories.models.memory import STATEMENT_KINDS
+from tenants import clock, jobs, limits
+from tenants.access import within_reach
+from tenants.actors import Actor
+from tenants.models import Job
+from tenants.rls import tenant_transaction
+
+# What is committed at a time: a retry starts from the first batch that was not.
+_BATCH = 50
+_EARLIER_TURNS = 6
+_FINDINGS = ["triples", "negated", "recurrence", "facet", "slot", "tags", "tags_inferred"]
+
+
+@dataclass
+class _Tally:
+    unknown_language: int = 0
+    dropped: Counter[str] = field(default_factory=Counter)
+
+    def add(self, extraction: Extraction) -> None:
+        self.unknown_language += len(extraction.unknown_language)
+        self.dropped.update(extraction.dropped)
+
+
+def run(job: Job, actor: Actor) -> jobs.Payload:
+    wanted = Memory.objects.filter(within_reach(actor), id__in=job.payload["memories"])
+    with tenant_transaction(actor.tenant.id):
+        memories = list(wanted.order_by("session", "position", "id"))
+    waiting = [memory for memory in memories if memory.analysed_at is None]
+    result: jobs.Payload = {}
+    if waiting:
+        extractor = language_models.extractor_for(actor) or _parser()
+        result = {"extractor": extractor.name, **_read(waiting, extractor, actor)}
+
+    # From the table, since an earlier attempt may have stored some and then failed.
+    links = MemorySource.objects.filter(
+        source__in=[memory.id for memory in memories], memory__kind__in=STATEMENT_KINDS
+    )
+    with tenant_transaction(actor.tenant.id):
+        facts = sorted(set(links.values_list("memory", flat=True)))
+        turns = {memory.session_id for memory in memories if memory.session_id and memory.is_turn}
+        for session in Session.objects.filter(id__in=turns):
+            requests.request_summaries(session, actor=actor)
+    hooks.analysed(facts + [each.id for each in memories if each.tags or not each.is_turn], actor)
+    return result | {"facts": len(facts), "memory_ids": [str(each) for each in facts]}
+
+
+def _parser() -> Extractor:
+    parser.fetch(settings.CONFIG.parser)
+    return parser.load(settings.CONFIG.parser)
+
+
+def _read(waiting: list[Memory], extractor: Extractor, actor: Actor) -> jobs.Payload:
+    tally = _Tally()
+    # Texts of two spaces never share a call, so a model cannot carry one into the other.
+    for _, group in groupby(waiting, lambda each: (each.is_turn, each.session_id, each.space_id)):
+        memories = list(group)
+        for start in range(0, len(memories), _BATCH):
+            batch = memories[start : start + _BATCH]
+            read = _read_turns if batch[0].is_turn else _read_standalone
+            tally.add(read(batch, extractor, actor))
+    report: jobs.Payload = {
+        "dropped": dict(tally.dropped),
+        "unknown_language": tally.unknown_language,
+    }
+    if tally.unknown_language:
+        report["note"] = (
+            "Some text is in a language that the parser does not know, and gave no facts. "
+            "It is stored and can be searched. A language model can read it."
+        )
+    return report
+
+
+def _turn(memory: Memory, actor: Actor) -> Turn:
+    text = fence.without_fenced(memory.content)
+    said_at = actor.tenant.on_speakers_clock(memory.said_at)
+    return Turn(memory.role or Role.USER.value, memory.speaker, text, said_at)
+
+
+def _read_turns(messages: list[Memory], extractor: Extractor, actor: Actor) -> Extraction:
+    before = Memory.objects.filter(
+        session=messages[0].session_id, position__lt=messages[0].position, extract=True
+    ).exclude(role=Role.SYSTEM)
+    with tenant_transaction(actor.tenant.id):
+        earlier = list(before.filter(expires_at=None).order_by("-position")[:_EARLIER_TURNS])
+    turns = [_turn(message, actor) for message in messages]
+    extraction = extractor.extract(turns, earlier=[_turn(each, actor) for each in earlier[::-1]])
+    facts = _facts(extraction.statements, messages, actor)
+
+    with tenant_transaction(actor.tenant.id):
+        fresh = _still_waiting(messages)
+        derive.store([f for f in facts if all(s.id in fresh for s in f.sources)], actor=actor)
+        for number, message in enumerate(messages):
+            if message.id in fresh and message.role != Role.SYSTEM:
+                fresh[message.id].tell_of(_period(turns[number], _from(number, extraction)))
+        _mark_analysed(list(fresh.values()))
+    return extraction
+
+
+def _facts(
+    statements: Sequence[Statement], messages: list[Memory], actor: Actor
+) -> list[derive.Derived]:
+    encoded = encode(actor.tenant.embedder, [statement.text for statement in statements])
+    facts = []
+    for statement, vectors in zip(statements, encoded, strict=True):
+        sources = [messages[number] for number in statement.sources]
+        fact = derive.draft_from(
+            sources,
+            statement.text,
+            Kind(statement.kind),
+            importance=statement.importance,
+            actor=actor,
+        )
+        fact.speaker = sources[-1].speaker
+        fact.tell_of(statement.period)
+        _annotate(fact, [statement])
+        fact.fingerprint = fact.current_fingerprint()
+        facts.append(derive.Derived(fact, sources, vectors))
+    return facts
+
+
+def _read_standalone(memories: list[Memory], extractor: Extractor, actor: Actor) -> Extraction:
+    turns = [_turn(memory, actor) for memory in memories]
+    extraction = extractor.analyse(turns)
+    with tenant_transaction(actor.tenant.id):
+        fresh = _still_waiting(memories)
+        for number, memory in enumerate(memories):
+            if locked := fresh.get(memory.id):
+                statements = _from(number, extraction)
+                _annotate(locked, statements)
+                if locked.kind not in (Kind.EPISODE, Kind.SUMMARY):
+                    locked.tell_of(_period(turns[number], statements))
+                locked.save(update_fields=_FINDINGS)
+        _mark_analysed(list(fresh.values()))
+    return extraction
+
+
+def _from(turn: int, extraction: Extraction) -> list[Statement]:
+    return [statement for statement in extraction.statements if turn in statement.sources]
+
+
+def _period(turn: Turn, statements: Sequence[Statement]) -> Period | None:
+    """The first time that a text tells of. The extractor knows the tense, so it goes first."""
+    for statement in statements:
+        if statement.period:
+            return statement.period
+    return next((mention.period for mention in dates.find(turn.text, turn.said_at)), None)
+
+
+def _annotate(memory: Memory, statements: Sequence[Statement]) -> None:
+    """Content, kind, importance and any tags that the caller gave stay as they are."""
+    triples = dict.fromkeys(triple for each in statements for triple in each.triples)
+    memory.triples = [triple.model_dump(mode="json") for triple in triples]
+    memory.negated = bool(statements) and all(each.negated for each in statements)
+    memory.recurrence = next((each.recurrence for each in statements if each.recurrence), "")
+    memory.facet = next((each.facet.value for each in statements if each.facet), "")
+    # A newer value replaces a slot in the profile, and must not take other statements with it.
+    memory.slot = (statements[0].slot or "") if len(statements) == 1 else ""
+    if memory.tags_inferred or not memory.tags:
+        tags = (tag[: limits.NAME_CHARACTERS] for each in statements for tag in each.tags)
+        memory.tags, memory.tags_inferred = list(dict.fromkeys(tags))[: limits.TAGS], True
+
+
+def _still_waiting(memories: list[Memory]) -> dict[UUID, Memory]:
+    """An edit meanwhile has asked for its own job, and a parallel run may have finished first."""
+    locked = derive.lock_unchanged(memories)
+    return {key: memory for key, memory in locked.items() if memory.analysed_at is None}
+
+
+def _mark_analysed(memories: list[Memory]) -> None:
+    Memory.objects.filter(id__in=[memory.id for memory in memories]).update(analysed_at=clock.now())
+    for memory in memories:
+        if memory.event_start:
+            memory.save(update_fields=["event_start", "event_end"])
+        if memory.event_start or memory.triples:
+            index.refresh(memory)

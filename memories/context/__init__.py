@@ -1,0 +1,3 @@
+from memories.context.assembly import Context, ContextRequest, build_context
+
+__all__ = ["Context", "ContextRequest", "build_context"]

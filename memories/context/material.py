@@ -1,0 +1,96 @@
+"""What a context block can be made from, read through `access`."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from datetime import datetime
+from uuid import UUID
+
+from django.db.models import Q, QuerySet
+
+from memories import access, profiles
+from memories.models import Kind, Memory, MemorySource, Role
+from memories.models.memory import STATEMENT_KINDS
+from tenants import clock
+from tenants.access import SubjectName, about
+from tenants.actors import Actor
+from tenants.rls import tenant_transaction
+
+_MOST_PLANS = 10
+_MOST_LATEST_TURNS = 100
+_MOST_PROFILE_ITEMS = 100
+
+
+@dataclass
+class Material:
+    hits: list[Memory]
+    neighbours: dict[UUID, list[Memory]]  # of each hit that is a turn
+    profile: list[Memory] = field(default_factory=list)
+    plans: list[Memory] = field(default_factory=list)
+    summaries: list[Memory] = field(default_factory=list)
+    latest: list[Memory] = field(default_factory=list)  # newest first
+    sources: dict[UUID, set[UUID]] = field(default_factory=lambda: defaultdict(set))
+
+
+def gather(
+    hit_ids: Sequence[UUID],
+    subject: SubjectName | None,
+    session_name: str | None,
+    *,
+    as_of: datetime | None,
+    actor: Actor,
+) -> Material:
+    visible = access.holding(access.memories(actor), as_of)
+    turns = visible.filter(kind=Kind.MESSAGE).exclude(role=Role.SYSTEM)
+    with tenant_transaction(actor.tenant.id):
+        found = visible.in_bulk(hit_ids)
+        hits = [found[each] for each in hit_ids if each in found]
+        material = Material(hits, _neighbours(hits, turns))
+        if subject:
+            statements = profiles.current_statements(subject, as_of=as_of, actor=actor)
+            material.profile = [group[0] for group in statements[:_MOST_PROFILE_ITEMS]]
+            material.plans = _plans(visible.filter(about(subject)), as_of or clock.now())
+        if session_name:
+            sessions = access.sessions(actor).filter(about(subject), name=session_name)
+            _add_session(material, list(sessions.values_list("id", flat=True)), turns, as_of, actor)
+        facts = [*hits, *material.profile, *material.plans]
+        sourced = [each.id for each in facts if each.origin and each.kind in STATEMENT_KINDS]
+        links = MemorySource.objects.filter(memory__in=sourced)
+        for memory_id, source_id in links.values_list("memory", "source"):
+            material.sources[memory_id].add(source_id)
+    return material
+
+
+def _neighbours(hits: list[Memory], turns: QuerySet[Memory]) -> dict[UUID, list[Memory]]:
+    places = {
+        hit.id: [(hit.session_id, hit.position + step) for step in (-1, 1)]
+        for hit in hits
+        if hit.position is not None
+    }
+    wanted = Q(pk__in=[])
+    for (session_id, before), (_, after) in places.values():
+        wanted |= Q(session=session_id, position__in=[max(before, 0), after])
+    at = {(turn.session_id, turn.position): turn for turn in turns.filter(wanted)}
+    return {hit: [at[each] for each in near if each in at] for hit, near in places.items()}
+
+
+def _plans(memories: QuerySet[Memory], now: datetime) -> list[Memory]:
+    ahead = Q(kind=Kind.FORESIGHT, event_end__gt=now) | Q(kind=Kind.EVENT, event_start__gt=now)
+    return list(memories.filter(ahead).order_by("event_start", "id")[:_MOST_PLANS])
+
+
+def _add_session(
+    material: Material,
+    session_ids: list[UUID],
+    turns: QuerySet[Memory],
+    as_of: datetime | None,
+    actor: Actor,
+) -> None:
+    summaries = access.rolling_summaries(actor).filter(session__in=session_ids)
+    material.summaries = list(summaries.filter(occurred_at__lte=as_of) if as_of else summaries)
+    recent = turns.filter(session__in=session_ids).exclude(
+        derived_links__memory__in=[summary.id for summary in material.summaries]
+    )
+    # A name may be in use in several spaces. Ids follow arrival, as positions do within one.
+    order = "-position" if len(session_ids) == 1 else "-id"
+    material.latest = list(recent.order_by(order)[:_MOST_LATEST_TURNS])

@@ -1,0 +1,100 @@
+"""A fact and the message that it came from are one result.
+
+The message is what is shown, since it is what was said, and its facts come along with it. For
+ranking, each fact is one more part of its message, which is found by whichever fits best.
+"""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import fields, replace
+from typing import Any, TypeVar
+
+import numpy as np
+
+from memories.models import Kind
+from memories.models.memory import STATEMENT_KINDS
+from memories.ranking import Candidates
+from memories.ranking.candidates import Flags, Floats, Integers
+from memories.records import MemoryRecord
+from memories.search.scan import Scan
+
+# The name by which a request can leave facts out of the ranking.
+SIGNAL = "facts"
+# What a fact has of its own. All else is its message's.
+_OWN = {"part", "cosine", "term_counts", "terms", "event_from", "event_to"}
+_AFTER_STORED_PARTS = 30_000
+
+R = TypeVar("R", bound=MemoryRecord)
+
+
+def fold(
+    scan: Scan, shares: Mapping[str, Floats], *, use_facts: bool
+) -> tuple[Scan, dict[str, Floats]]:
+    """Fold each derived fact into its message, unless a filter lets only one of them through."""
+    candidates = scan.candidates
+    facts = scan.derived & (scan.origin != 0)
+    if not facts.any():
+        return scan, dict(shares)
+    home = _homes(scan, facts)
+    folded = home != np.arange(len(home))
+    kept = ~facts | (candidates.eligible & (use_facts | ~folded))
+
+    columns: dict[str, Any] = {
+        column.name: values[kept if column.name in _OWN else home[kept]]
+        for column in fields(Candidates)
+        if column.name != "terms" and (values := getattr(candidates, column.name)) is not None
+    }
+    columns["part"] = np.where(folded[kept], _AFTER_STORED_PARTS, columns["part"])
+    columns["terms"] = candidates.terms[np.repeat(kept, candidates.term_counts)]
+    rows = home[kept]
+    merged = replace(
+        scan,
+        candidates=Candidates(**columns),
+        ids=scan.ids[rows],
+        stored_part=scan.stored_part[rows],
+        origin=scan.origin[rows],
+        derived=scan.derived[rows],
+    )
+    return merged, {name: _pooled(share, home, kept)[rows] for name, share in shares.items()}
+
+
+def _homes(scan: Scan, facts: Flags) -> Integers:
+    """For each entry, its message's first entry if it is a fact that folds, and else itself."""
+    candidates = scan.candidates
+    home = np.arange(len(candidates))
+    messages = (candidates.is_message & candidates.eligible & (candidates.part == 0)).nonzero()[0]
+    if len(messages):
+        messages = messages[candidates.memory[messages].argsort()]
+        places = candidates.memory[messages].searchsorted(scan.origin[facts])
+        nearest = messages[np.minimum(places, len(messages) - 1)]
+        is_source = candidates.memory[nearest] == scan.origin[facts]
+        home[facts] = np.where(is_source, nearest, home[facts])
+    return home
+
+
+def _pooled(share: Floats, home: Integers, kept: Flags) -> Floats:
+    """A message earns the most that any of its facts does."""
+    pooled = share.copy()
+    np.maximum.at(pooled, home[kept], share[kept])
+    return pooled
+
+
+def unfolded_count(scan: Scan) -> int:
+    """How many results `one_of_each_pair` could drop, roughly: facts that stand by themselves."""
+    return int(np.count_nonzero((scan.origin != 0) & scan.candidates.eligible))
+
+
+def one_of_each_pair(results: Sequence[R]) -> list[R]:
+    """A fact that a caller also stated is not folded. Of it and its message, the better stays."""
+    kept: list[R] = []
+    messages, sources = set(), set()
+    for result in results:
+        if result.kind == Kind.MESSAGE:
+            if result.id in sources:
+                continue
+            messages.add(result.id)
+        elif result.kind in STATEMENT_KINDS:
+            if messages.intersection(result.source_ids):
+                continue
+            sources.update(result.source_ids)
+        kept.append(result)
+    return kept
