@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from typing import TypeVar
 from uuid import UUID
 
+from django.contrib.auth.models import Group
 from django.db.models import Model, Q, QuerySet
 
 from tenants.actors import Actor, SpaceAccess
@@ -19,6 +20,7 @@ from tenants.models import (
     Job,
     Permission,
     Scope,
+    Space,
     Subject,
     SubjectKind,
 )
@@ -142,6 +144,19 @@ def agent_groups(actor: Actor) -> QuerySet[AgentGroup]:
     return AgentGroup.objects.filter(tenant=actor.tenant.id)
 
 
+def auth_groups(actor: Actor) -> QuerySet[Group]:
+    """The Django groups that hold the members of the tenant's agent groups."""
+    return Group.objects.filter(agent_group__tenant=actor.tenant.id)
+
+
+def members(actor: Actor, group: AgentGroup) -> QuerySet[Agent]:
+    return agents(actor).filter(user__groups=group.auth_group_id)
+
+
+def spaces(actor: Actor, permission: Permission) -> QuerySet[Space]:
+    return Space.objects.filter(tenant=actor.tenant.id, id__in=actor.space_ids(permission))
+
+
 def keys(actor: Actor) -> QuerySet[ApiKey]:
     rows = ApiKey.objects.filter(tenant=actor.tenant.id)
     return rows if actor.manages_tenant else rows.none()
@@ -159,6 +174,11 @@ def grants(space: SpaceAccess) -> QuerySet[AgentGrant]:
     """What was granted on a space to agents other than its owner."""
     rows = AgentGrant.objects.filter(content_object=space.id)
     return rows.exclude(user__agent=space.agent_id) if space.agent_id else rows
+
+
+def writes_public(actor: Actor, agent: Agent) -> bool:
+    held = grants(space_for(actor, Scope.PUBLIC, None, Permission.READ))
+    return held.filter(user=agent.user_id, permission__codename=Permission.WRITE.codename).exists()
 
 
 def job(actor: Actor, job_id: UUID) -> Job:

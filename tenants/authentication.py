@@ -79,6 +79,12 @@ def memberships_of(person: User) -> list[Membership]:
         return list(Membership.objects.filter(person=person).order_by("id"))
 
 
+def tenant_slugs(memberships: list[Membership]) -> dict[UUID, str]:
+    with across_tenants(Crossing.TENANTS):
+        joined = Tenant.objects.filter(id__in=[each.tenant_id for each in memberships])
+        return dict(joined.values_list("id", "slug"))
+
+
 def actor_for_person(membership: Membership) -> Actor:
     role = Role(membership.role)
     writes = role in (Role.OWNER, Role.ADMIN)

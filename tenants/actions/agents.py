@@ -71,6 +71,18 @@ def rename_group(group: AgentGroup, name: str, *, actor: Actor) -> None:
         audit.record(actor, "group.renamed", group.id, name=name)
 
 
+def set_members(group: AgentGroup, members: Iterable[Agent], *, actor: Actor) -> None:
+    access.require_manager(actor)
+    with tenant_transaction(actor.tenant.id):
+        wanted, current = set(members), set(access.members(actor, group))
+        for agent in current - wanted:
+            agent.user.groups.remove(group.auth_group_id)
+            audit.record(actor, "group.left", group.id, agent=agent.id)
+        for agent in wanted - current:
+            agent.user.groups.add(group.auth_group_id)
+            audit.record(actor, "group.joined", group.id, agent=agent.id)
+
+
 def _save_as(row: Agent | AgentGroup, name: str) -> None:
     row.name = checked(Name, name, field="name")
     try:
