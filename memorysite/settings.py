@@ -25,8 +25,9 @@ INSTALLED_APPS = [
     "memorysite",
     "memories",
     "tenants",
-    "unfold",
-    "django.contrib.admin",
+    # These two neither make a default admin site nor look for models to put on one.
+    "unfold.apps.BasicAppConfig",
+    "django.contrib.admin.apps.SimpleAdminConfig",
     "django.contrib.auth",
     "django.contrib.contenttypes",
     "django.contrib.messages",
@@ -82,14 +83,31 @@ AUTH_PASSWORD_VALIDATORS = [
     for name in ("MinimumLength", "CommonPassword", "NumericPassword")
 ]
 ANONYMOUS_USER_NAME = None
+LOGIN_REDIRECT_URL = "admin:index"
+LOGIN_URL = LOGOUT_REDIRECT_URL = "admin:login"
+
+UNFOLD = {
+    "SITE_TITLE": "Memorysite",
+    "SITE_HEADER": "Memorysite",
+    "SITE_URL": None,
+    "SITE_ICON": f"{STATIC_URL}console/icon.svg",
+    "SITE_FAVICONS": [{"rel": "icon", "href": f"{STATIC_URL}console/icon.svg"}],
+    "STYLES": [f"{STATIC_URL}console/console.css"],
+}
 
 # How a lower app reaches a higher one.
 JOB_HANDLERS = {
+    "analyse": "memories.actions.analyse.run",
+    "summarise_session": "memories.actions.summarise.run",
+    "read_document": "memories.actions.document_jobs.read",
+    "summarise_document": "memories.actions.document_jobs.summarise_again",
     "embed": "memories.actions.embed.run",
     "erase": "tenants.actions.erasure.run",
     "housekeeping": "tenants.actions.housekeeping.run",
     "purge_expired": "memories.actions.delete.purge_expired",
 }
+ON_ANALYSED: list[str] = []
+ON_WITHDRAWN: list[str] = []
 SEARCH_SIGNALS: dict[str, str] = {}
 
 CELERY_BROKER_URL = CONFIG.redis_url or "filesystem://localhost"
