@@ -1,7 +1,7 @@
 """What input is made of. The API, the console and the commands validate with the same types."""
 
 from datetime import datetime
-from typing import Annotated, Self, TypeVar
+from typing import Annotated, TypeVar
 
 from pydantic import (
     AfterValidator,
@@ -12,7 +12,8 @@ from pydantic import (
     StringConstraints,
     TypeAdapter,
     ValidationError,
-    model_validator,
+    ValidationInfo,
+    field_validator,
 )
 from pydantic_core import ErrorDetails
 
@@ -74,11 +75,12 @@ class SubjectChoice(Input):
     user_id: Identifier | None = None
     user_group: Identifier | None = None
 
-    @model_validator(mode="after")
-    def _at_most_one(self) -> Self:
-        if self.user_id is not None and self.user_group is not None:
+    @field_validator("user_group")
+    @classmethod
+    def _at_most_one(cls, user_group: str | None, earlier: ValidationInfo) -> str | None:
+        if user_group is not None and earlier.data.get("user_id") is not None:
             raise ValueError("Give user_id or user_group, not both.")
-        return self
+        return user_group
 
 
 class SpaceChoice(Input):

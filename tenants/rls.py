@@ -34,6 +34,9 @@ def tenant_transaction(tenant_id: UUID) -> Iterator[None]:
             if entered is None:
                 sql.rows(_ENTER, [str(tenant_id)])
             yield
+        if entered is None and connection.in_atomic_block:
+            # An enclosing transaction would otherwise stay in the tenant.
+            sql.rows(_ENTER, [""])
     finally:
         _entered.reset(token)
 

@@ -1,6 +1,7 @@
 """Keeping what a memory said before an edit."""
 
 import json
+from decimal import Decimal
 
 from memories.models import Memory, MemoryVersion
 from tenants import clock
@@ -44,6 +45,14 @@ def keep(before: MemoryVersion, memory: Memory, *, actor: Actor) -> list[str]:
 def _differs(before: MemoryVersion, name: str, value: object) -> bool:
     old = getattr(before, name)
     if name == "metadata":
-        # To Python, true is equal to 1.
-        return json.dumps(old, sort_keys=True) != json.dumps(value, sort_keys=True)
+        return _as_stored(old) != _as_stored(value)
     return bool(old != value)
+
+
+def _as_stored(metadata: object) -> object:
+    """Compares as jsonb does. To Python, true is equal to 1, and 1e23 is not 10**23."""
+
+    def number(text: str) -> tuple[Decimal]:
+        return (Decimal(text),)
+
+    return json.loads(json.dumps(metadata), parse_int=number, parse_float=number)

@@ -105,6 +105,9 @@ def middleware(
     """Reword the refusals that Django makes before any route is reached."""
 
     def reworded(request: HttpRequest) -> HttpResponseBase:
+        if request.encoding and request.path_info.startswith("/v1/"):
+            # Django would read the query string in the charset of the Content-Type header.
+            request.encoding = "utf-8"
         response = get_response(request)
         status = response.status_code
         if status < 400 or not request.path_info.startswith("/v1/"):

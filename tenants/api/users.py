@@ -90,8 +90,9 @@ def create_user(request: Request, body: NewUser) -> HttpResponse:
         with tenant_transaction(actor.tenant.id):
             named = SubjectName(SubjectKind.USER, body.user_id)
             user, is_new = subjects.create_subject(named, actor=actor)
-            out = _user_out(_users(actor).get(id=user.id))
-        return answer(out, 201 if is_new else 200, about=[user.id])
+            user = _users(actor).get(id=user.id)
+        about = [user.id, *(link.group_id for link in user.memberships.all())]
+        return answer(_user_out(user), 201 if is_new else 200, about=about)
 
     return write_once(request, write)
 
