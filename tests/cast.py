@@ -1,14 +1,18 @@
 """The cast of every test: an owner, a teammate, a stranger in the same tenant, and an outsider."""
 
 import json
+import threading
 import uuid
+from concurrent.futures import ThreadPoolExecutor
+from datetime import timedelta
 from functools import cached_property
 from urllib.parse import quote
 
+from django.db import connection
 from django.test import Client
 
 from memorysite.onboarding import found_tenant
-from tenants import access, authentication, job_runner
+from tenants import access, authentication, clock, job_runner
 from tenants.actions import agents, keys
 from tenants.rls import tenant_transaction
 
@@ -59,6 +63,32 @@ class Caller:
     def listed(self, **query):
         return [memory["content"] for memory in ok(self.get("/memories", **query))["results"]]
 
+    def pages(self, path, **query):
+        page = ok(self.get(path, **query))
+        yield page["results"]
+        while page["next"]:
+            page = ok(self.get(path, **query, cursor=page["next"]))
+            yield page["results"]
+
+    def read(self, memory):
+        return self.get(f"/memories/{memory['id']}")
+
+    def edit(self, memory, **changes):
+        return self.patch(f"/memories/{memory['id']}", **changes)
+
+    def move(self, memory, scope, **fields):
+        return self.post(f"/memories/{memory['id']}/move", scope=scope, **fields)
+
+    def forget(self, memory):
+        return self.delete(f"/memories/{memory['id']}")
+
+    def history(self, memory):
+        return ok(self.get(f"/memories/{memory['id']}/history"))["results"]
+
+    def transcript(self, session_id="chat", **query):
+        pages = self.pages(f"/sessions/{quote(session_id, safe='')}/messages", **query)
+        return [message["content"] for page in pages for message in page]
+
     def erase(self, user_id):
         return self.delete(f"/users/{quote(user_id, safe='')}")
 
@@ -74,10 +104,42 @@ def refusal(response):
     return response.status_code, [error["field"] for error in response.json()["errors"]]
 
 
+def later(**span):
+    """A context in which this much time has passed."""
+    return clock.frozen_at(clock.now() + timedelta(**span))
+
+
+def from_now(**span):
+    return (clock.now() + timedelta(**span)).isoformat()
+
+
+def at_once(count, act):
+    """Call `act(number)` on `count` threads, each with a connection of its own."""
+    start = threading.Barrier(count)
+
+    def run(number):
+        try:
+            connection.ensure_connection()
+            start.wait(60)
+            return act(number)
+        finally:
+            connection.close()
+
+    with ThreadPoolExecutor(count) as pool:
+        return list(pool.map(run, range(count)))
+
+
+def sql(statement, *parameters):
+    with connection.cursor() as cursor:
+        cursor.execute(statement, parameters or None)
+        return cursor.fetchall() if cursor.description else cursor.rowcount
+
+
 class Cast:
-    def __init__(self, **tenant_options):
+    # The `fast` embedder needs no download, so a test means the same on every machine.
+    def __init__(self, embedder="fast", **tenant_options):
         self.slug = f"t{uuid.uuid4().hex}"
-        founded = found_tenant(self.slug, **tenant_options)
+        founded = found_tenant(self.slug, embedder=embedder, **tenant_options)
         self.tenant_id = founded.operator.tenant.id
         self.admin = Caller(founded.key)
 
@@ -118,3 +180,22 @@ class Cast:
     def run_jobs(self):
         while job_runner.run_next(self.tenant_id):
             pass
+
+    def rows(self, model, **conditions):
+        with self.inside():
+            return list(model.objects.filter(**conditions).order_by("pk"))
+
+    def dump(self):
+        """Every row of the tenant's own, as text, by table."""
+        with self.inside():
+            return {
+                table: sorted(row for (row,) in sql(f"SELECT t::text FROM {table} AS t"))
+                for (table,) in sql("SELECT relname FROM pg_class WHERE relrowsecurity")
+            }
+
+    def stored(self):
+        """The dump, less what a mere request changes: a key's last use."""
+        return self.dump() | {"tenants_apikey": None}
+
+    def tables_with(self, text):
+        return {table for table, rows in self.dump().items() if any(text in row for row in rows)}

@@ -1,0 +1,319 @@
+"""Bad input gets a 4xx problem that names the field, and stores nothing."""
+
+import copy
+import json
+
+import pytest
+
+from memorysite.api import api
+from tenants import limits
+from tests.cast import Cast, ok, refusal
+
+TIME = "2024-05-24T13:30:00+02:00"
+SUBJECT = {"user_id": "new"}
+SPACE = {"scope": "group", "group": "team"}
+WORDING = {
+    "content": "Likes tea",
+    "kind": "fact",
+    "tags": ["a"],
+    "metadata": {"a": "b"},
+    "importance": 0.5,
+    "occurred_at": TIME,
+    "expires_at": "2999-01-01",
+    "pinned": False,
+}
+MESSAGE = {
+    "role": "user",
+    "content": "Hello",
+    "name": "Ann",
+    "occurred_at": TIME,
+    "external_id": "1",
+    "metadata": {"a": "b"},
+}
+# A good body for each route that takes one. The tests spoil one field at a time.
+BODIES = {
+    "POST /memories": WORDING | SUBJECT | SPACE,
+    "POST /memories/batch": {"memories": [{"content": "Fine"}, WORDING | {"user_group": "new"}]},
+    "PATCH /memories/{memory_id}": WORDING | SPACE | {"version": 1},
+    "POST /memories/{memory_id}/move": SPACE | {"version": 1},
+    "POST /messages": SUBJECT
+    | SPACE
+    | {
+        "session_id": "chat",
+        "extract": True,
+        "messages": [{"role": "user", "content": "Hi"}, MESSAGE],
+    },
+    "POST /search": SUBJECT
+    | {"query": "tea", "top_k": 5, "kinds": ["fact"], "tags": ["a"], "filter": {"a": "b"}}
+    | {"since": TIME, "until": TIME, "as_of": TIME, "min_score": 0.1, "diversity": 0.1}
+    | {"mode": "hybrid", "without": ["keyword"], "explain": True, "rerank": False, "learn": True}
+    | {"all_users": False},
+    "POST /users": SUBJECT,
+    "POST /user-groups": {"name": "new", "members": ["new"]},
+    "PATCH /user-groups/{name}": {"add": ["new"], "remove": ["old"]},
+    "POST /grants": {"agent": "default", "permissions": ["read"], "scope": "private"},
+}
+OPERATIONS = {
+    f"{method.upper()} {path}": operation
+    for path, methods in api.get_openapi_schema(path_prefix="/")["paths"].items()
+    for method, operation in methods.items()
+}
+
+# As JSON text, since most of these have no Python value that would be written so.
+UNSTORABLE = [rb'"a\u0000b"', rb'"a\ud800"', b'"a\xff"', b'"\xed\xa0\x80"', b"NaN", b"-1e999"]
+BAD_TEXT = ["", " \t\n\u00a0", "\u200b", "x" * (limits.CONTENT_CHARACTERS + 1), 7, True, ["a"]]
+BAD_TIMES = ["2023-02-29", "2024-01-01T25:00", "0001-01-01T00:00+14:00", "9999-12-31T23:59-12:00"]
+BAD_BY_TYPE = {
+    str: BAD_TEXT,
+    bool: ["yes", 1],
+    int: [0, -1, 1.5, "1", True],
+    float: [-0.1, 1.1, "0.5", True, 10**400],
+    list: ["a", {}, [None]],
+    dict: ["a", []],
+}
+FREE_FORM = ("metadata", "filter")
+
+
+class Stage:
+    def __init__(self):
+        self.cast = cast = Cast()
+        assert cast.owner.key
+        self.caller = cast.key("owner", capabilities=["read", "write", "delete", "admin"])
+        memory = self.caller.remember("Likes coffee")
+        self.caller.say("Hello")
+        ok(self.caller.post("/user-groups", name="club", members=["ann"]))
+        self.names = {"memory_id": memory["id"], "job_id": memory["id"], "session_id": "chat"}
+        self.names |= {"user_id": "ann", "name": "club", "agent": "default"}
+
+    def send(self, route, body=None, query="", headers=None, **names):
+        method, path = route.split()
+        path = path.format(**self.names | names) + query
+        return self.caller.request(method, path, body, headers=headers)
+
+
+@pytest.fixture(scope="module")
+def shared_stage(database):
+    return Stage()
+
+
+@pytest.fixture
+def stage(shared_stage):
+    before = shared_stage.cast.stored()
+    yield shared_stage
+    assert shared_stage.cast.stored() == before
+
+
+def places(value, path=()):
+    """Each value inside a body, with its path."""
+    if isinstance(value, dict | list):
+        for key, inner in value.items() if isinstance(value, dict) else enumerate(value):
+            yield (*path, key), inner
+            yield from places(inner, (*path, key))
+
+
+def spoilt(body, path, text):
+    body = parent = copy.deepcopy(body)
+    for step in path[:-1]:
+        parent = parent[step]
+    parent[path[-1]] = "@"
+    return json.dumps(body).encode().replace(b'"@"', text)
+
+
+def nested(depth):
+    return {"a": nested(depth - 1)} if depth else 1
+
+
+def negated(depth):
+    return {"NOT": negated(depth - 1)} if depth > 1 else {"a": 1}
+
+
+def names(response, field):
+    status, fields = refusal(response)
+    return status == 422 and any(f"{each}.".startswith(f"{field}.") for each in fields)
+
+
+def parameters(route, source):
+    return [p["name"] for p in OPERATIONS[route]["parameters"] if p["in"] == source]
+
+
+def test_every_route_that_takes_a_body_is_covered():
+    assert {route for route in OPERATIONS if "requestBody" in OPERATIONS[route]} == set(BODIES)
+
+
+@pytest.mark.parametrize("route", BODIES)
+def test_the_unspoilt_body_is_accepted(database, route):
+    assert Stage().send(route, BODIES[route]).status_code < 300
+
+
+@pytest.mark.parametrize("route", BODIES)
+def test_a_bad_value_in_any_field_is_named(stage, route):
+    missed = []
+    for path, good in places(BODIES[route]):
+        bad = [] if set(path[:-1]) & set(FREE_FORM) else BAD_BY_TYPE[type(good)]
+        if good in (TIME, WORDING["expires_at"]):
+            bad = [*bad, *BAD_TIMES, "yesterday"]
+        field = ".".join(map(str, path))
+        for text in UNSTORABLE + [json.dumps(each).encode() for each in bad]:
+            response = stage.send(route, spoilt(BODIES[route], path, text))
+            if response.status_code < 400 or not names(response, field):
+                missed.append((field, text[:30], response.status_code, response.content[:200]))
+    assert missed == []
+
+
+@pytest.mark.parametrize("route", BODIES)
+def test_an_unknown_field_is_named_at_any_level(stage, route):
+    objects = [path for path, value in places(BODIES[route]) if isinstance(value, dict)]
+    for path in [(), *(path for path in objects if path[-1] not in FREE_FORM)]:
+        response = stage.send(route, spoilt(BODIES[route], (*path, "colour"), b"1"))
+        assert refusal(response) == (422, [".".join(map(str, (*path, "colour")))])
+
+
+BROKEN = {
+    "cut off": (b'{"a": ', 400),
+    "trailing text": (b"{} x", 400),
+    "a form": (b"content=tea", 400),
+    "binary": (b"\xff\xfe\x00", 400),
+    "UTF-16": ("{}".encode("utf-16"), 400),
+    "empty": (b"", 422),
+    "null": (b"null", 422),
+    "a list": (b"[]", 422),
+    "endless nesting": (b"[" * 100_000, 422),
+    "endless number": (b'{"a": ' + b"9" * 5000 + b"}", 422),
+    "too many values": (b'{"a": [' + b"0," * limits.BODY_VALUES + b"0]}", 413),
+    "too many bytes": (b" " * (limits.BODY_BYTES + 1), 413),
+}
+
+
+@pytest.mark.parametrize("route", BODIES)
+def test_a_broken_body_is_refused(stage, route):
+    headers = {"Idempotency-Key": "k"}
+    got = {name: refusal(stage.send(route, BROKEN[name][0], headers=headers)) for name in BROKEN}
+    assert got == {name: (status, ["body"]) for name, (_, status) in BROKEN.items()}
+
+
+@pytest.mark.parametrize(
+    ("body", "field"),
+    [
+        (b'{"content": "a", "content": "b"}', "content"),
+        (rb'{"content": "a", "metadata": {"k\u0000": 1}}', r"metadata.k\x00"),
+        (rb'{"content": "a", "\udc00": 1}', r"\udc00"),
+    ],
+)
+def test_a_bad_name_of_a_field_is_shown_safely(stage, body, field):
+    assert refusal(stage.send("POST /memories", body)) == (422, [field])
+
+
+def distinct(count):
+    return [str(number) for number in range(count)]
+
+
+LIMITS = [
+    ("POST /memories", "content", limits.CONTENT_CHARACTERS, lambda n: "é" * n),
+    ("POST /memories", "user_id", limits.IDENTIFIER_CHARACTERS, lambda n: "é" * n),
+    ("POST /memories", "tags", limits.TAGS, distinct),
+    ("POST /memories", "tags", limits.NAME_CHARACTERS, lambda n: ["é" * n]),
+    ("POST /memories", "metadata", limits.METADATA_BYTES, lambda n: {"a": "x" * (n - 8)}),
+    ("POST /memories", "metadata", limits.METADATA_DEPTH, nested),
+    (
+        "POST /memories/batch",
+        "memories",
+        limits.BATCH,
+        lambda n: [{"content": f"{i}"} for i in range(n)],
+    ),
+    ("POST /messages", "messages", limits.BATCH, lambda n: [{"role": "user", "content": "a"}] * n),
+    ("POST /messages", "session_id", limits.IDENTIFIER_CHARACTERS, lambda n: "é" * n),
+    ("POST /user-groups", "members", limits.BATCH, lambda n: ["ann"] * n),
+    ("POST /search", "query", limits.QUERY_CHARACTERS, lambda n: "é" * n),
+    ("POST /search", "top_k", limits.RESULTS, int),
+    ("POST /search", "filter", limits.FILTER_DEPTH, negated),
+    ("POST /search", "filter", limits.FILTER_CONDITIONS, lambda n: dict.fromkeys(distinct(n), 1)),
+    ("POST /search", "filter", limits.FILTER_VALUES, lambda n: {"a": {"in": distinct(n)}}),
+    (
+        "POST /search",
+        "filter",
+        limits.FILTER_PATTERN_CHARACTERS,
+        lambda n: {"a": {"like": "%" * n}},
+    ),
+]
+
+
+@pytest.mark.parametrize(("route", "field", "limit", "sized"), LIMITS)
+def test_a_limit_may_be_reached_but_not_passed(database, route, field, limit, sized):
+    stage = Stage()
+    ok(stage.caller.post("/users", **SUBJECT))
+    assert names(stage.send(route, BODIES[route] | {field: sized(limit + 1)}), field)
+    assert stage.send(route, BODIES[route] | {field: sized(limit)}).status_code < 300
+
+
+@pytest.mark.parametrize(
+    ("route", "change", "field"),
+    [
+        ("POST /memories", {"content": None}, "content"),
+        ("POST /memories", {"user_group": "club"}, "user_group"),
+        ("POST /memories", {"group": None}, "group"),
+        ("POST /memories", {"scope": "shared"}, "group"),
+        ("POST /memories", {"kind": "rumour"}, "kind"),
+        ("POST /memories", {"metadata": nested(limits.BODY_DEPTH + 1)}, "metadata"),
+        ("POST /memories/batch", {"memories": []}, "memories"),
+        ("PATCH /memories/{memory_id}", {"content": None}, "content"),
+        ("PATCH /memories/{memory_id}", {"user_id": "bob"}, "user_id"),
+        ("POST /messages", {"messages": []}, "messages"),
+        ("POST /grants", {"permissions": []}, "permissions"),
+        ("POST /search", {"all_users": True}, "all_users"),
+        ("POST /search", {"until": "2001-01-01"}, "since"),
+        ("POST /search", {"without": ["luck"]}, "without"),
+        ("POST /search", {"filter": {"a": {"regex": "b"}}}, "filter.a.regex"),
+        ("POST /search", {"filter": {"OR": [{"a": {"$gt": 1}}]}}, "filter.OR.0.a.$gt"),
+        ("POST /search", {"filter": {"a": {}}}, "filter.a"),
+        ("POST /search", {"filter": {"a": {"gt": None}}}, "filter.a.gt"),
+        ("POST /search", {"filter": {"a": {"in": "b"}}}, "filter.a.in"),
+        ("POST /search", {"filter": {"a": {"like": "b\\"}}}, "filter.a.like"),
+        ("POST /search", {"filter": {"AND": []}}, "filter.AND"),
+        ("POST /search", {"filter": {"NOT": [1]}}, "filter.NOT.0"),
+    ],
+)
+def test_a_request_that_makes_no_sense_is_refused(stage, route, change, field):
+    assert names(stage.send(route, BODIES[route] | change), field)
+
+
+BAD_IN_URL = ["a%00b", "a%FF", "%ED%A0%80", "%20", "x" * 600]
+
+
+@pytest.mark.parametrize("route", OPERATIONS)
+def test_a_bad_query_parameter_is_named(stage, route):
+    queries = [("colour", "?colour=red")]
+    for name in parameters(route, "query"):
+        queries += [(name, f"?{name}={value}") for value in [*BAD_IN_URL, ""]]
+    if "limit" in parameters(route, "query"):
+        queries += [("limit", f"?limit={value}") for value in (0, 201, "NaN", "1&limit=2")]
+    if "user_group" in parameters(route, "query"):
+        queries.append(("user_group", "?user_id=a&user_group=b"))
+    for name, query in queries:
+        assert refusal(stage.send(route, BODIES.get(route), query)) == (422, [name]), query
+
+
+@pytest.mark.parametrize("route", [route for route in OPERATIONS if "{" in route])
+def test_a_bad_path_parameter_is_named(stage, route):
+    [name] = parameters(route, "path")
+    for value in ("a%00b", "%20", "x" * 600):
+        response = stage.send(route, BODIES.get(route), **{name: value})
+        assert refusal(response) == (422, [name]), value
+    # Django hands such bytes on as the text "%FF", which names nothing.
+    assert refusal(stage.send(route, BODIES.get(route), **{name: "%FF"}))[0] in (404, 422)
+
+
+def test_a_flood_of_query_parameters_is_refused(stage):
+    assert refusal(stage.send("GET /memories", query="?" + "a=1&" * 2000)) == (400, ["query"])
+
+
+@pytest.mark.parametrize("key", ["", "k" * (limits.IDEMPOTENCY_KEY_CHARACTERS + 1)], ids=len)
+def test_a_bad_idempotency_key_is_named(stage, key):
+    response = stage.send("POST /users", SUBJECT, headers={"Idempotency-Key": key})
+    assert refusal(response) == (422, ["Idempotency-Key"])
+
+
+@pytest.mark.parametrize(
+    ("route", "status"), [("GET /nowhere", 404), ("POST /memories/", 404), ("PUT /memories", 405)]
+)
+def test_a_wrong_route_or_method_gets_a_problem(stage, route, status):
+    assert refusal(stage.send(route)) == (status, [])

@@ -1,0 +1,137 @@
+from django.apps import apps
+
+from memories.models import Memory, MemorySource, SearchRow
+from tenants.models import ErasedBy, NoEndUserData, Subject
+from tests.cast import Cast, at_once, ok, sql
+
+MARKER = "zqxmarker"
+
+
+def once(caller, path, key, **body):
+    return ok(caller.request("POST", path, body, headers={"Idempotency-Key": key}))
+
+
+def leave_traces(cast, user, text):
+    fact = once(cast.owner, "/memories", user, content=text, user_id=user, tags=[text])
+    ok(cast.owner.edit(fact, content=f"{text} again", metadata={text: text}))
+    message = {"role": "user", "content": text, "name": text, "external_id": text}
+    [said] = cast.owner.say(message, session_id=text, user_id=user)["ids"]
+    with cast.inside():
+        MemorySource.objects.create(tenant_id=cast.tenant_id, memory_id=fact["id"], source_id=said)
+    cast.stranger.remember(text, user_id=user, scope="shared")
+    cast.owner.search(text, user_id=user)
+    once(cast.owner, "/user-groups", f"{user} joins", name="club", members=[user])
+    cast.key("owner", user_id=user, name=text)
+
+
+def test_every_tenant_table_declares_how_a_user_is_erased_from_it(cast):
+    models = {model._meta.db_table: model for model in apps.get_models()}
+    undeclared = {
+        table
+        for table in cast.dump()
+        if not isinstance(getattr(models.get(table), "erasure", None), ErasedBy | NoEndUserData)
+    }
+    # Django makes this one, and it links agents to their groups.
+    assert undeclared == {"tenants_user_groups"}
+
+
+def test_no_table_that_points_to_a_users_data_claims_to_hold_none():
+    def is_erased(model):
+        return isinstance(getattr(model, "erasure", None), ErasedBy)
+
+    pointing = [
+        model
+        for model in apps.get_models()
+        if any(is_erased(field.related_model) for field in model._meta.concrete_fields)
+    ]
+    assert Memory in pointing
+    assert [model for model in pointing if not is_erased(model)] == []
+
+
+def test_erasure_removes_every_trace_of_a_user_and_nothing_else(cast):
+    leave_traces(cast, "bob", "Likes tea")
+    cast.owner.remember("The shop sells tea")
+    namesake = Cast()
+    namesake.admin.remember(MARKER, user_id=MARKER)
+    cast.run_jobs()
+    before, elsewhere = cast.stored(), namesake.stored()
+    leave_traces(cast, MARKER, MARKER)
+    cast.admin.search(MARKER, all_users=True)
+    for batch in range(5):
+        notes = [{"content": f"{MARKER} {batch} {n}", "user_id": MARKER} for n in range(500)]
+        ok(cast.owner.post("/memories/batch", memories=notes))
+    [subject] = cast.rows(Subject, name=MARKER)
+    assert len(cast.tables_with(MARKER)) >= 7
+
+    job_id = ok(cast.admin.erase(MARKER))["job_id"]
+    cast.run_jobs()
+
+    job = ok(cast.admin.get(f"/jobs/{job_id}"))
+    assert (job["status"], job["result"]["deleted"]["memories"]) == ("succeeded", 2503)
+    assert cast.tables_with(MARKER) == set()
+    assert cast.tables_with(str(subject.id)) == {"tenants_auditentry", "tenants_job"}
+    after = cast.stored()
+    assert [table for table in before if set(before[table] or ()) - set(after[table] or ())] == []
+    assert after["memories_searchrow"] == before["memories_searchrow"]
+    assert namesake.stored() == elsewhere
+
+
+def test_a_user_is_hidden_before_the_job_runs(cast):
+    admin = cast.admin
+    memory = once(admin, "/memories", "k", content="Likes tea", user_id="ann")
+    admin.say("I like tea", user_id="ann")
+    ok(admin.post("/user-groups", name="club", members=["ann"]))
+    pinned = cast.key("default", user_id="ann")
+    ok(admin.erase("ann"))
+    assert len(cast.rows(Memory)) == 2
+    assert admin.recall("tea", user_id="ann") == admin.recall("tea", all_users=True) == []
+    assert admin.recall("tea") == admin.listed() == admin.listed(user_id="ann") == []
+    for path in (f"/memories/{memory['id']}", f"/memories/{memory['id']}/history", "/users/ann"):
+        assert admin.get(path).status_code == 404
+    assert admin.edit(memory, pinned=True).status_code == 404
+    assert ok(admin.get("/sessions", user_id="ann"))["results"] == []
+    assert ok(admin.get("/users"))["results"] == []
+    assert ok(admin.get("/user-groups/club"))["members"] == []
+    assert pinned.get("/memories").status_code == 401
+
+
+def test_a_name_that_is_used_again_starts_afresh(cast):
+    old = once(cast.admin, "/memories", "k", content="Likes tea", user_id="ann")
+    ok(cast.admin.erase("ann"))
+    new = once(cast.admin, "/memories", "k", content="Likes tea", user_id="ann")
+    cast.run_jobs()
+    assert new["id"] != old["id"]
+    assert [found["id"] for found in cast.admin.search("tea", user_id="ann")] == [new["id"]]
+
+
+def test_erasing_a_user_group_spares_its_members(cast):
+    admin = cast.admin
+    once(admin, "/user-groups", "1", name=MARKER, members=["ann"])
+    assert once(admin, "/users", "2", user_id="ann")["user_groups"] == [MARKER]
+    admin.remember(f"{MARKER} drinks tea", user_group=MARKER)
+    admin.remember("Likes tea", user_id="ann")
+    ok(admin.delete(f"/user-groups/{MARKER}"))
+    assert admin.recall("tea", user_id="ann") == ["Likes tea"]
+    cast.run_jobs()
+    assert cast.tables_with(MARKER) == set()
+    assert admin.listed(user_id="ann") == ["Likes tea"]
+
+
+def test_writes_that_race_an_erasure_leave_no_orphans(cast):
+    cast.admin.remember("First note", user_id="ann")
+
+    def act(number):
+        if number == 0:
+            ok(cast.admin.erase("ann"))
+            return cast.run_jobs()
+        for turn in range(4):
+            response = cast.admin.post("/memories", content=f"Note {number} {turn}", user_id="ann")
+            assert response.status_code in (201, 409)
+        return None
+
+    at_once(5, act)
+    visible = cast.admin.listed(user_id="ann")
+    assert "First note" not in visible
+    assert len(cast.rows(Memory)) == len(cast.rows(SearchRow)) == len(visible)
+    with cast.inside():
+        assert sql("SELECT count(*) FROM tenants_subject WHERE name IS NULL") == [(0,)]

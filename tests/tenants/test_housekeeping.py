@@ -1,0 +1,36 @@
+from datetime import timedelta
+
+from tenants import clock, jobs
+from tenants.models import IdempotencyRecord, Job
+from tests.cast import later, ok
+
+
+def keep_house(cast):
+    jobs.enqueue_for_period(cast.tenant_id, "housekeeping", timedelta(hours=1))
+    cast.run_jobs()
+
+
+def test_stored_answers_are_deleted_after_a_day(cast):
+    ok(cast.admin.request("POST", "/users", {"user_id": "ann"}, headers={"Idempotency-Key": "k"}))
+    for hours, left in [(23, 1), (25, 0)]:
+        with later(hours=hours):
+            keep_house(cast)
+        assert len(cast.rows(IdempotencyRecord)) == left
+
+
+def test_finished_jobs_are_deleted_after_thirty_days(cast):
+    keep_house(cast)
+    [first] = cast.rows(Job)
+    for days, left in [(29, 1), (31, 0)]:
+        with later(days=days):
+            keep_house(cast)
+        assert len(cast.rows(Job, id=first.id)) == left
+
+
+def test_an_erasure_whose_job_failed_is_resumed(cast):
+    cast.admin.remember("zqxmarker", user_id="ann")
+    ok(cast.admin.erase("ann"))
+    with cast.inside():
+        Job.objects.update(status="failed", finished_at=clock.now())
+    keep_house(cast)
+    assert cast.tables_with("zqxmarker") == set()
