@@ -13,6 +13,7 @@ from pydantic import Field, ValidationError, field_validator, model_validator
 from pydantic_settings import BaseSettings, NoDecode, SettingsConfigDict
 
 from memories.embedders import DEFAULT_EMBEDDER, canonical_name
+from memories.extraction import parser as parsers
 from memorysite.runtime.home import APPLICATION_ROLE, DATABASE_NAME, OWNER_ROLE, SOCKET_PORT, Home
 
 PREFIX = "MEMORYSITE_"
@@ -46,6 +47,7 @@ class Config(BaseSettings):
     migration_database_url: str | None = Field(default=None, repr=False)
     redis_url: str | None = Field(default=None, validation_alias="REDIS_URL", repr=False)
     embedder: str = DEFAULT_EMBEDDER
+    parser: str = parsers.DEFAULT_PARSER
     session_tokens: int = Field(default=2000, ge=100)
     web_workers: int = Field(default=1, ge=1, le=64)
     web_threads: int = Field(default=4, ge=1, le=64)
@@ -101,6 +103,11 @@ class Config(BaseSettings):
     @classmethod
     def _check_embedder(cls, name: str) -> str:
         return canonical_name(name)
+
+    @field_validator("parser")
+    @classmethod
+    def _check_parser(cls, name: str) -> str:
+        return parsers.canonical_name(name)
 
     @field_validator("log_level", mode="before")
     @classmethod

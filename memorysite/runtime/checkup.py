@@ -12,6 +12,7 @@ from django.core.exceptions import ImproperlyConfigured
 from django.db.migrations.executor import MigrationExecutor
 
 from memories import embedders
+from memories.extraction import parser
 from memorysite.config import Config
 from memorysite.runtime import diagnosis, network, postgres, roster
 from memorysite.runtime.errors import StartError
@@ -49,6 +50,7 @@ def examine(config: Config) -> list[Finding]:
         _secret_key(config),
         *_database(config),
         _embedder(config.embedder),
+        _parser(config.parser),
         _broker(config),
         _web(running.url if running else config.url),
         _process("worker", running),
@@ -158,6 +160,18 @@ def _embedder(name: str) -> Finding:
         f"{name} is not on this machine, so search uses keywords only.",
         "Run `memorysite up` where it can reach huggingface.co, "
         "or set MEMORYSITE_EMBEDDER to a model's folder or to `fast`.",
+    )
+
+
+def _parser(name: str) -> Finding:
+    if parser.is_ready(name):
+        return Finding("parser", State.ON, f"{name}, for tenants with no language model.")
+    return Finding(
+        "parser",
+        State.OFF,
+        f"{name} is not on this machine, so facts need a language model.",
+        "Run `memorysite up` where it can reach huggingface.co or conda-forge, "
+        "or set MEMORYSITE_PARSER to a spaCy pipeline's folder.",
     )
 
 

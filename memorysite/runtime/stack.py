@@ -10,12 +10,14 @@ from django.core.management import call_command
 from django.db import connections
 
 from memories import embedders
+from memories.extraction import parser
 from memorysite.config import Config
 from memorysite.runtime import network, programs, roster, welcome
 from memorysite.runtime.errors import StartError
 from memorysite.runtime.home import Home
 from memorysite.runtime.postgres import PrivatePostgres
 from memorysite.runtime.supervisor import Supervisor
+from tenants.errors import Unavailable
 from tenants.rls import require_ordinary_role
 
 READY_TIMEOUT_SECONDS = 120
@@ -30,7 +32,8 @@ def run(config: Config) -> NoReturn:
         if not config.database_url:
             PrivatePostgres(home).start(supervisor)
         _prepare_database(config, home)
-        _fetch_model(config.embedder)
+        _fetch_embedder(config.embedder)
+        _fetch_parser(config.parser)
         network.require_free_port(config)  # again, since a first start takes a while
         supervisor.start(programs.web(config))
         _wait_until_ready(config, supervisor)
@@ -59,7 +62,7 @@ def _prepare_database(config: Config, home: Home) -> None:
         )
 
 
-def _fetch_model(name: str) -> None:
+def _fetch_embedder(name: str) -> None:
     if embedders.is_ready(name):
         return
     print(f"Fetching the embedding model {name}...", flush=True)
@@ -67,6 +70,16 @@ def _fetch_model(name: str) -> None:
         embedders.fetch(name, progress=True)
     except embedders.EmbedderUnavailable as error:
         _warn(f"{error} Search uses keywords for now, and memories are embedded later.")
+
+
+def _fetch_parser(name: str) -> None:
+    if parser.is_ready(name):
+        return
+    print(f"Fetching the parser {name}...", flush=True)
+    try:
+        parser.fetch(name, progress=True)
+    except Unavailable as error:
+        _warn(f"{error} Until then, facts are extracted only where there is a language model.")
 
 
 def _wait_until_ready(config: Config, supervisor: Supervisor) -> None:

@@ -1,0 +1,91 @@
+"""Words that carry a conversation along, and tell nothing that is worth keeping."""
+
+from memories.extraction.parser.lexicon import word_set
+
+# As written, wherever they stand.
+FILLERS = word_set("""
+    actually as_a_matter_of_fact as_i_mentioned as_i_said as_you_know basically believe_it_or_not
+    btw by_the_way for_the_record for_what_it_is_worth frankly fwiw fyi haha hahaha honestly
+    in_fact literally lmao lol obviously of_course omg personally seriously tbh to_be_honest ugh uh
+    um unfortunately fortunately luckily sadly thankfully
+""")
+# As written, at the start of a sentence.
+OPENERS = word_set("""
+    ah also and anyway anyways bear_in_mind besides big_news but correction do_not_forget
+    for_context for_future_reference for_reference for_your_information fun_fact good_afternoon
+    good_evening good_morning good_news great_news guess_what heads_up hello hello_there hey
+    hey_there hi hi_there hmm however i_forgot_to_mention i_should_mention just_a_heads_up
+    just_so_you_know just_to_let_you_know keep_in_mind nah nope oh ok okay please plus quick_update
+    so_you_know sorry then turns_out wow yeah yep yes yup you_should_know
+""")
+# The same, but only before a comma, a colon, "that" or a pronoun: "Well water is safe".
+PAUSES = word_set("""
+    cool great just listen look nice no note now remember reminder right see so sure thanks
+    thank_you update well
+""")
+EMPTY_ADVERBS = word_set("""
+    absolutely again already also anyway certainly completely currently definitely either even
+    finally generally however indeed instead just kinda lately now nowadays please pretty quite
+    really right simply so still super then though too totally truly very well yet
+""")
+# As written. They put their whole sentence in doubt.
+CONDITIONS = word_set("""
+    as_long_as assuming hypothetically if imagine in_case in_theory just_kidding jk let_us_say
+    pretend provided_that suppose supposing unless what_if
+""")
+HEDGES = word_set("""
+    according_to allegedly apparently hopefully likely maybe one_day perhaps possibly presumably
+    probably reportedly rumor rumour some_day someday supposedly unlikely whether
+""")
+DOUBTFUL_MODALS = word_set("could may might ought should would")
+# What a speaker does in or about the conversation itself.
+TALKING = word_set("""
+    admire admit agree apologise apologize appreciate ask assume believe bet cherish claim consider
+    dream doubt expect feel figure forget guess hear hope imagine mean mind pray presume promise
+    realise realize reckon recommend relate remember say suggest suppose suspect swear tell thank
+    think treasure understand wait wish wonder
+""")
+# Of anyone or anything: how it strikes the speaker, or what is merely said of it.
+IMPRESSIONS = word_set("""
+    amaze appear believe blow brighten claim encourage feel hope inspire matter motivate remind
+    rock rumor rumour say seem sound suck suppose tell think touch wish wonder
+""")
+# They say little unless a name, a number or a date comes with them.
+LIGHT_VERBS = word_set("""
+    bring catch check come continue do find give help hold keep know let look miss need put see
+    send share show stay talk try
+""")
+MOODS = word_set("""
+    able afraid alive alright amazed angry annoyed ashamed available aware back blessed bored busy
+    calm certain cold confident confused curious delighted determined disappointed done down drained
+    eager embarrassed emotional excited exhausted fine free frustrated full glad grateful happy
+    here home honored honoured hopeful hot hungry impressed inspired keen kidding joking late lazy
+    lost lucky mad motivated moved nervous off ok okay overwhelmed pleased positive proud psyched
+    pumped ready relaxed relieved sad satisfied scared serious shocked sick sleepy sorry starving
+    stoked stressed stuck sure surprised swamped thankful there thirsty thrilled tired touched
+    unsure up upset well worried
+""")
+OPINIONS = word_set("""
+    adorable amazing annoying awesome awful bad beautiful best better boring breathtaking brilliant
+    calming challenging clear comforting cool correct crazy crucial cute delicious different
+    difficult easy enjoyable essential excellent exciting fabulous fair fantastic fascinating
+    fulfilling fun funny good gorgeous great handy hard helpful hectic horrible huge important
+    impressive incredible inspiring intense interesting invaluable key kind lovely magical
+    meaningful memorable neat nice odd peaceful perfect powerful precious pretty priceless real
+    refreshing relaxing rewarding ridiculous right rough satisfying scary silly special strange
+    stressful stunning stupid super supportive sweet terrible terrific therapeutic tough tricky true
+    unbelievable unforgettable unique useful vital weird wild wonderful worth worthwhile wrong
+""")
+# Nouns that stand for something that the sentence does not give.
+VAGUE = word_set("""
+    advice all answer anybody anyone anything attitude bit blast blessing bunch chance chat clue
+    comfort conversation difference effort encouragement energy everybody everyone everything
+    example experience explanation fact favor favour feedback feeling fun happiness help hope idea
+    impact info information inspiration journey joy kindness less life look lot love luck memory
+    message mind mistake moment mood more motivation much nobody none nothing one ones opinion
+    other peace people perspective photo pic picture pleasure point positivity progress question
+    reason reminder reply response rest sec sense shot smile somebody someone something strength
+    stuff suggestion support thank thing thought tip ton vibe way weather word world
+""")
+# As written. They point at something outside the sentence.
+POINTERS = word_set("here such that there these this those")

@@ -1,0 +1,77 @@
+"""What a noun phrase is, and the phrases that extraction makes up."""
+
+from memories.extraction.parser.lexicon import nouns, verbs
+from memories.extraction.parser.tree import Word
+
+
+def is_time(word: Word) -> bool:
+    if word.lemma in nouns.TIMES and word.lower != "pm":
+        return word.entity != "PERSON"
+    return word.entity in {"DATE", "TIME"} and (word.tag == "CD" or word.text[0].isdigit())
+
+
+def is_clock_time(word: Word) -> bool:
+    return is_time(word) or (word.lower == "pm" and word.child("nummod") is not None)
+
+
+def given_name(noun: Word) -> Word | None:
+    """The name in "my sister Ana" or "a dog called Max"."""
+    for child in noun.rights:
+        if child.role == "appos" and child.is_name and not noun.is_name:
+            return child
+        if child.role in {"acl", "relcl"} and child.lemma in verbs.NAMING:
+            return child.child("oprd", "dobj", "attr")
+    return None
+
+
+def label(noun: Word) -> str:
+    """A noun with the words that make it a term: "phone number", "favourite colour"."""
+    modifiers = [word.lower for word in noun.lefts if word.role in {"compound", "amod", "nmod"}]
+    return " ".join([*(word for word in modifiers if word not in {"current", "new"}), noun.lemma])
+
+
+def conjuncts(first: Word) -> list[Word]:
+    return [first, *(word for child in first.dependents("conj") for word in conjuncts(child))]
+
+
+def alone(conjunct: Word, role: str | None = None) -> Word:
+    """A copy without the other members of its list."""
+    copy = conjunct.copy(role)
+    copy.drop("conj", "cc", "preconj")
+    copy.remove(*(child for child in copy.children if child.text == ","))
+    return copy
+
+
+def owned_by(owner: Word, noun: Word) -> Word:
+    """From "I" and "a sister", "my sister"."""
+    possessor, phrase = owner.copy("poss"), noun.copy()
+    if not possessor.party:
+        possessor.rights.append(Word("'s", "'s", "POS", "case", glued=True))
+    phrase.drop("det", "nummod")
+    phrase.lefts.insert(0, possessor)
+    return phrase
+
+
+def definite(noun: Word, verb: Word) -> Word | None:
+    """How a later sentence would refer to the noun, if it can do so unmistakably."""
+    phrase = alone(noun)
+    name = given_name(phrase)
+    phrase.drop("relcl", "acl", "advmod")
+    if phrase.is_name or phrase.owner:
+        phrase.remove(*(word for word in phrase.dependents("appos") if word is not name))
+        return phrase
+    if name:
+        return alone(name)
+    if phrase.determiner == "the" or noun is verb.subject:
+        return phrase
+    if noun.role == "dobj" and verb.lemma in verbs.ACQUIRING and verb.subject:
+        phrase.drop("prep")
+        return owned_by(alone(verb.subject), phrase)
+    return None
+
+
+def copula(subject: Word, complement: Word) -> Word:
+    text, tag = ("are", "VBP") if subject.is_plural else ("is", "VBZ")
+    return Word(
+        text, "be", tag, "ROOT", lefts=[subject.copy("nsubj")], rights=[complement.copy("attr")]
+    )

@@ -1,0 +1,259 @@
+"""What a clause says of its subject: each object, the words that lead to it, and the relation."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+
+from memories.extraction.contract import EntityType, RelationType
+from memories.extraction.parser import phrases, wording
+from memories.extraction.parser.lexicon import nouns, topics, verbs
+from memories.extraction.parser.substance import action_of
+from memories.extraction.parser.terms import type_of
+from memories.extraction.parser.tree import AUXILIARIES, Word
+
+_ORDER = {
+    "before": RelationType.BEFORE,
+    "after": RelationType.BEFORE,
+    "during": RelationType.DURING,
+}
+_CONVERSE_WORDS = {
+    RelationType.PART_OF: "is part of",
+    RelationType.CAUSES: "causes",
+    RelationType.WORKS_AT: "works at",
+    RelationType.BEFORE: "comes before",
+}
+_ENDING = frozenset({"quit", "stop"})
+_BEINGS = {EntityType.PERSON, EntityType.ANIMAL}
+
+
+@dataclass(frozen=True, slots=True)
+class Predicate:
+    words: str
+    relation: RelationType
+    object: Word
+    negated: bool = False
+    is_converse: bool = False  # the relation runs from the object to the subject
+    subject: Word | None = None  # where it is not the clause's own
+
+
+def is_negated(verb: Word) -> bool:
+    action = action_of(verb)
+    complement = action.child("dobj", "attr", "acomp")
+    if complement and (complement.determiner == "no" or complement.child("neg")):
+        return True
+    return bool(verb.child("neg") or action.child("neg")) or any(
+        word.lower == "longer" and word.lefts for word in verb.children
+    )
+
+
+def of(verb: Word, subject: Word) -> Iterator[Predicate]:
+    action = action_of(verb)
+    negated = is_negated(verb) or (verb.lemma in _ENDING and action is not verb)
+    words = _verb_words(verb, action)
+    for predicate in _predicates(action, subject, words):
+        is_unreal = verb.lemma in verbs.PLANNING or (verb.lower == "used" and action is not verb)
+        if (
+            is_unreal
+            and action is not verb
+            and predicate.relation is not RelationType.TAKES_PART_IN
+        ):
+            predicate = replace(predicate, relation=RelationType.RELATED_TO)
+        yield replace(predicate, negated=negated)
+
+
+def _verb_words(verb: Word, action: Word) -> str:
+    negated = verb.child("neg") is not None
+    auxiliaries = verb.dependents(*AUXILIARIES)
+    if verb.lemma in _ENDING and action is not verb:
+        return wording.third_person(action.lemma)
+    if negated and auxiliaries and auxiliaries[0].lower in {"do", "does"}:
+        words = [wording.third_person(verb.lemma)]
+    else:
+        words = [word.lower for word in (*auxiliaries, verb)]
+    words += [word.lower for word in verb.dependents("prt")]
+    inner = verb.child("xcomp")
+    if inner and action is not verb:
+        words.append(_verb_words(inner, action))
+    return " ".join(words)
+
+
+def _predicates(action: Word, subject: Word, words: str) -> Iterator[Predicate]:
+    complement = action.child("dobj", "attr", "acomp", "oprd", "xcomp")
+    if complement is not None and not phrases.is_clock_time(complement):
+        yield from _with_complement(action, subject, words, complement)
+    for preposition in action.dependents("prep", "agent", "dative"):
+        preposition = preposition.child("prep") or preposition  # "out of"
+        target = preposition.child("pobj", "pcomp")
+        if target is None or phrases.is_clock_time(target):
+            continue
+        if preposition.lower in {"in", "at"} and target.lemma in {"charge", "care"}:
+            if duty := target.object_of("of"):
+                yield Predicate(f"{words} in charge of", RelationType.RESPONSIBLE_FOR, duty)
+        elif preposition.role == "agent":
+            yield _with_agent(action, words, target)
+        else:
+            yield _with_preposition(action, subject, words, preposition, target)
+        if place := _setting(target):
+            yield Predicate("is in", RelationType.LOCATED_IN, place, subject=target)
+        elif target.lemma in nouns.OCCUPATIONS and (employer := target.object_of("at", "for")):
+            yield Predicate("works at", RelationType.WORKS_AT, employer)
+
+
+def _with_complement(
+    action: Word, subject: Word, words: str, complement: Word
+) -> Iterator[Predicate]:
+    linked = False
+    for preposition in complement.dependents("prep"):
+        target = preposition.child("pobj", "pcomp")
+        if target is None or phrases.is_clock_time(target):
+            continue
+        relation = _through_complement(complement, preposition.lower, target)
+        if relation is None:
+            continue
+        noun = complement.text if complement.is_name else complement.lower
+        yield Predicate(f"{words} {noun} {preposition.lower}", relation, target)
+        linked = linked or not (complement.role == "attr" and complement.lemma in nouns.TYPES)
+    if linked:
+        return
+    if converse := verbs.CONVERSES.get(action.lemma):
+        if converse is not RelationType.BEFORE or type_of(subject) not in _BEINGS:
+            yield Predicate(_CONVERSE_WORDS[converse], converse, complement, is_converse=True)
+            return
+    yield Predicate(words, _to_complement(action, subject, complement), complement)
+    if action.lemma == "have" and complement.lemma in nouns.PREMISES:
+        return
+    for order, relation in _ORDER.items():
+        if other := complement.object_of(order):
+            yield _ordered(order, relation, f"is {order}", other, complement)
+
+
+def _through_complement(complement: Word, preposition: str, target: Word) -> RelationType | None:
+    """As in "responsible for", "a nurse at" and "an office in"."""
+    if relation := verbs.RELATIONS.get(f"{complement.lemma} {preposition}"):
+        return relation
+    if complement.lemma in nouns.OCCUPATIONS and preposition in {"at", "for", "of", "with"}:
+        return RelationType.PART_OF if complement.lemma == "student" else RelationType.WORKS_AT
+    is_located = complement.lemma in nouns.PREMISES or complement.role == "attr"
+    if (
+        is_located
+        and preposition == "in"
+        and (target.is_name or type_of(target) is EntityType.PLACE)
+    ):
+        return RelationType.LOCATED_IN
+    if complement.role == "acomp":
+        is_cause = complement.lower == "due" and preposition == "to"
+        return None if is_cause else RelationType.HAS_ATTRIBUTE
+    return None
+
+
+def _to_complement(action: Word, subject: Word, complement: Word) -> RelationType:
+    kind, lemma = type_of(complement), action.lemma
+    if lemma == "be" or complement.role in {"acomp", "oprd"}:
+        is_class = complement.role == "attr" and complement.is_noun and not complement.is_name
+        is_class = (
+            is_class and not complement.child("nummod") and complement.lemma not in nouns.DIETS
+        )
+        return (
+            RelationType.IS_A
+            if is_class or complement.determiner in {"a", "an"}
+            else RelationType.HAS_ATTRIBUTE
+        )
+    if lemma in {"have", "get"} and (
+        complement.lemma in nouns.AILMENTS or kind is EntityType.CONCEPT
+    ):
+        return RelationType.HAS_ATTRIBUTE
+    if lemma in {"have", "do", "go", "take", "run", "finish"} and kind in {
+        EntityType.EVENT,
+        EntityType.ACTIVITY,
+    }:
+        return RelationType.TAKES_PART_IN
+    if lemma == "join" and complement.is_name and complement.lemma not in nouns.TYPES:
+        return RelationType.WORKS_AT
+    if lemma == "join" and kind is EntityType.ORGANISATION:
+        return RelationType.PART_OF
+    if lemma == "run":
+        is_person = type_of(subject) is EntityType.PERSON
+        return RelationType.RESPONSIBLE_FOR if is_person else RelationType.USES
+    if (
+        lemma == "own"
+        and topics.TOPICS.get(complement.lemma) in {"work", "technology"}
+        and complement.determiner == "the"
+    ):
+        return RelationType.RESPONSIBLE_FOR
+    if lemma in {"speak", "know"} and (kind is not EntityType.PERSON):
+        return RelationType.HAS_ATTRIBUTE
+    if lemma == "take" and topics.TOPICS.get(complement.lemma) in {"transport", "health", None}:
+        return RelationType.USES
+    return verbs.RELATIONS.get(lemma, RelationType.RELATED_TO)
+
+
+def _with_agent(action: Word, words: str, agent: Word) -> Predicate:
+    if action.lemma == "follow":
+        return Predicate(f"{words} by", RelationType.BEFORE, agent)
+    relation = verbs.RELATIONS.get(action.lemma)
+    if action.lemma == "run":
+        relation = RelationType.RESPONSIBLE_FOR
+    if relation is None:
+        return Predicate(
+            f"{words} by", verbs.CONVERSES.get(action.lemma, RelationType.RELATED_TO), agent
+        )
+    if action.carrier.tag == "VBD":
+        active = verbs.PAST_OF_PARTICIPLE.get(action.lower, action.lower)
+    else:
+        active = wording.third_person(action.lemma)
+    return Predicate(active, relation, agent, is_converse=True)
+
+
+def _with_preposition(
+    action: Word, subject: Word, words: str, preposition: Word, target: Word
+) -> Predicate:
+    link, key = preposition.lower, f"{action.lemma} {preposition.lower}"
+    direct = action.child("dobj")
+    if link in {"because", "due"}:
+        return Predicate("causes", RelationType.CAUSES, target, is_converse=True, subject=direct)
+    if converse := verbs.CONVERSES.get(key):
+        return Predicate(_CONVERSE_WORDS[converse], converse, target, is_converse=True)
+    if link in _ORDER and key not in verbs.RELATIONS:
+        if direct is not None:
+            return _ordered(link, _ORDER[link], f"is {link}", target, direct)
+        return _ordered(link, _ORDER[link], f"{words} {link}", target, None)
+    relation = verbs.RELATIONS.get(key, RelationType.RELATED_TO)
+    kind = type_of(target)
+    if link in {"to", "at", "in", "on"} and kind in {EntityType.EVENT, EntityType.ACTIVITY}:
+        relation = RelationType.TAKES_PART_IN
+    elif (
+        relation is RelationType.LOCATED_IN and not target.is_name and kind is not EntityType.PLACE
+    ):
+        is_put = action.lemma not in {"be", "work", "move"}
+        relation = relation if is_put else RelationType.RELATED_TO
+    elif key == "move to" and topics.TOPICS.get(target.lemma) == "technology":
+        relation = RelationType.USES
+    if (
+        key in {"be on", "be in", "work in"}
+        and kind is EntityType.ORGANISATION
+        and not target.is_name
+    ):
+        relation = RelationType.PART_OF
+    if key == "belong to" and kind is EntityType.PERSON:
+        return Predicate("owns", RelationType.OWNS, target, is_converse=True)
+    if direct is not None:
+        words = f"{words} {wording.name_of(direct)}"
+        if direct.lemma in nouns.PREMISES and link == "in":
+            relation = RelationType.LOCATED_IN
+        elif direct.lemma in {"job", "role", "position"} and link == "at":
+            relation = RelationType.WORKS_AT
+    return Predicate(f"{words} {link}", relation, target)
+
+
+def _ordered(
+    link: str, relation: RelationType, words: str, target: Word, subject: Word | None
+) -> Predicate:
+    if link == "after":
+        return Predicate("comes before", relation, target, is_converse=True, subject=subject)
+    return Predicate(words, relation, target, subject=subject)
+
+
+def _setting(noun: Word) -> Word | None:
+    """The place in "at a hospital in Leeds"."""
+    place = noun.object_of("in")
+    is_sited = noun.is_name or type_of(noun) in {EntityType.PLACE, EntityType.ORGANISATION}
+    return place if place and is_sited and place.is_name and not phrases.is_time(place) else None

@@ -1,0 +1,170 @@
+"""Who and what pronouns stand for. One that could mean two things is left unresolved."""
+
+from collections import deque
+from dataclasses import dataclass
+
+from memories.extraction.parser import phrases, wording
+from memories.extraction.parser.lexicon import chatter, nouns, topics, verbs, word_set
+from memories.extraction.parser.tree import Word
+
+_SINGULAR = word_set("i me my myself")
+_PLURAL = word_set("we us our ourselves")
+_PRONOUNS = {
+    **dict.fromkeys(("he", "him", "his"), "he"),
+    **dict.fromkeys(("she", "her"), "she"),
+    **dict.fromkeys(("it", "its"), "it"),
+    **dict.fromkeys(("they", "them", "their"), "they"),
+}
+THIRD_PERSON = frozenset(_PRONOUNS)
+TURNS_REMEMBERED = 2
+_SEGMENTS_REMEMBERED = 6
+_NOT_PEOPLE = word_set("DATE EVENT FAC GPE LANGUAGE LOC NORP TIME WORK_OF_ART")
+_MODIFIERS = word_set("amod appos compound nmod npadvmod oprd")
+# After these, "it" is as likely to mean the whole situation, or nothing.
+_IMPERSONAL = word_set(
+    "bring depend get give go happen help keep look make mean rain snow take turn"
+)
+
+
+@dataclass(frozen=True, slots=True)
+class Parties:
+    speaker: str
+    listener: str | None
+    turn: int  # negative for those that came earlier
+
+
+@dataclass(frozen=True, slots=True)
+class _Mention:
+    phrase: Word | None  # None if it cannot be named, though it still competes
+    key: str
+    pronouns: frozenset[str]
+    turn: int
+
+
+class Discourse:
+    """What the last few clauses have mentioned."""
+
+    def __init__(self, party_names: frozenset[str] = frozenset()) -> None:
+        self._party_names = party_names
+        self._recent: deque[list[_Mention]] = deque(maxlen=_SEGMENTS_REMEMBERED)
+
+    def read(self, root: Word, parties: Parties) -> None:
+        """Resolve the tree's pronouns in place, and remember what it mentions."""
+        mark_speaker(root, parties.speaker)
+        mentions: list[_Mention] = []
+        heads = {word: head for head, word in root.links()}
+        for word in root.words():
+            head = heads.get(word)
+            if head is None or word.party:
+                continue
+            if word.lower in _PRONOUNS and word.tag.startswith("PRP"):
+                if mention := self._antecedent(word, head, mentions, parties.turn):
+                    _stand_in(head, word, mention)
+                    key, pronouns = mention.key, frozenset({_PRONOUNS[word.lower]})
+                    mentions.append(_Mention(mention.phrase, key, pronouns, mention.turn))
+            elif word.is_noun and word.role not in _MODIFIERS:
+                verb = head if head.is_verb else root
+                if pronouns := self._pronouns_for(word, head, verb):
+                    mentions.append(_mention(word, verb, pronouns, parties))
+        self._recent.append(mentions)
+
+    def _antecedent(
+        self, word: Word, head: Word, here: list[_Mention], turn: int
+    ) -> _Mention | None:
+        pronoun = _PRONOUNS[word.lower]
+        if word.lower == "it" and _is_impersonal(word, head):
+            return None
+        # People stay in mind for a while. Things do only until the next clause.
+        recent = list(self._recent) if pronoun in {"he", "she"} else list(self._recent)[-1:]
+        before = [mention for mentions in recent for mention in mentions]
+        if word.role == "poss":
+            scopes = [here]
+        else:
+            scopes = []
+            before += here if word.role.startswith("nsubj") else []
+        scopes += [
+            [mention for mention in before if mention.turn == turn],
+            [mention for mention in before if mention.turn >= turn - TURNS_REMEMBERED],
+        ]
+        for scope in scopes:
+            if found := {m.key: m for m in scope if pronoun in m.pronouns}:
+                mention = found.popitem()[1]
+                return mention if mention.phrase and not found else None
+        return None
+
+    def _pronouns_for(self, noun: Word, head: Word, verb: Word) -> frozenset[str]:
+        if phrases.is_time(noun) or noun.text in self._party_names:
+            return frozenset()
+        if noun.role == "attr" and verb.subject and verb.subject.lower not in chatter.POINTERS:
+            return frozenset()  # another word for the subject
+        if noun.is_plural:
+            return frozenset({"they"})
+        if noun.lemma in nouns.FEMALE_KIN or noun.lemma in nouns.MALE_KIN:
+            return frozenset({"she" if noun.lemma in nouns.FEMALE_KIN else "he"})
+        if noun.lemma in nouns.ANIMALS:
+            return frozenset({"he", "she", "it"})
+        if noun.lemma in nouns.ACQUAINTANCES or noun.lemma in nouns.OCCUPATIONS:
+            return frozenset({"he", "she"})
+        is_setting = head.lower in {"at", "from", "in", "on", "to"}
+        if noun.is_name and not is_setting and noun.entity not in _NOT_PEOPLE:
+            return frozenset({"he", "she"} if noun.entity == "PERSON" else {"he", "she", "it"})
+        if noun.is_name and f"{verb.lemma} {head.lower}" in {"work at", "work for"}:
+            return frozenset({"it", "they"})
+        return frozenset() if noun.lemma == "name" else frozenset({"it"})
+
+
+def mark_speaker(root: Word, speaker: str) -> None:
+    words = root.words()
+    is_work = root.lemma in verbs.TEAMWORK or any(
+        topics.TOPICS.get(word.lemma) in {"work", "technology"} for word in words
+    )
+    for word in words:
+        if not word.tag.startswith("PRP") or word.text == "US":
+            continue
+        if word.lower == "we" and is_work:
+            word.text, word.lemma, word.tag = "team", "team", "NN"
+            word.lefts.insert(0, Word("my", "my", "PRP$", "poss", party=speaker))
+        elif word.lower in _SINGULAR or word.lower in _PLURAL:
+            word.party = speaker
+
+
+def mark_noted_speaker(root: Word, speaker: str, *, is_subject: bool) -> None:
+    """In a note the speaker is "the user", and "his" or "her" once they are its subject."""
+    for word in root.words():
+        if is_subject and word.lower in {"she", "he", "her", "his", "their"}:
+            word.party = speaker if word.role != "dobj" and word.role != "pobj" else None
+        elif (
+            word.lower == "user" and word.role != "compound" and not word.child("amod", "compound")
+        ):
+            if word.determiner == "the" or (word.text == "User" and not word.determiner):
+                word.drop("det", "case")
+                word.party, word.tag = speaker, "PRP"
+
+
+def _mention(noun: Word, verb: Word, pronouns: frozenset[str], parties: Parties) -> _Mention:
+    phrase = phrases.definite(noun, verb)
+    if phrase:
+        phrase.drop("case")
+        for word in phrase.words():
+            if word.lower == "your":
+                word.party = parties.listener
+    return _Mention(phrase, wording.name_of(phrase or noun).lower(), pronouns, parties.turn)
+
+
+def _is_impersonal(word: Word, head: Word) -> bool:
+    if word.role == "nsubj":
+        is_extraposed = head.lemma == "be" and head.child("xcomp", "ccomp", "advcl") is not None
+        return head.lemma in _IMPERSONAL or is_extraposed
+    return head.lemma in verbs.LIKING or head.lemma in {"do", "get", "make"}
+
+
+def _stand_in(head: Word, pronoun: Word, mention: _Mention) -> None:
+    assert mention.phrase is not None
+    phrase = mention.phrase.copy()
+    if pronoun.role == "poss":
+        pronoun.referent, pronoun.source = phrase, mention.turn
+        return
+    phrase.source = mention.turn
+    phrase.words()[0].glued = False
+    phrase.rights += pronoun.rights
+    head.replace(pronoun, phrase)

@@ -1,0 +1,162 @@
+"""From a simple clause to a statement: its time, kind, importance and tags."""
+
+from datetime import datetime
+
+from memories import dates
+from memories.dates.period import Period, Tense
+from memories.extraction.contract import Facet, Statement, StatementKind
+from memories.extraction.parser import phrases, predicates, profile
+from memories.extraction.parser.lexicon import nouns, topics, verbs, word_set
+from memories.extraction.parser.substance import action_of
+from memories.extraction.parser.tree import Word
+from memories.extraction.parser.triples import triples
+
+MOST_TAGS = 5
+USUAL_IMPORTANCE = 0.5
+SLOT_IMPORTANCE = 0.75
+GOAL_IMPORTANCE = 0.65
+TRIFLE_IMPORTANCE = 0.2
+
+_YEARLY = word_set("anniversary birthday")
+_UNCHANGING = word_set("""
+    allergic allergy birthplace celiac coeliac colorblind colourblind hometown intolerant
+""")
+_UNCHANGING_LABELS = word_set("""
+    blood_group blood_type first_language first_name full_name last_name mother_tongue name
+    native_language surname
+""")
+_BLOOD_KIN = nouns.KIN - nouns.PARTNERS - {"baby", "family", "toddler"}
+
+
+def statement(verb: Word, text: str, said_at: datetime, turn: int) -> Statement:
+    words = verb.words()
+    tense = _tense(verb)
+    recurrence = dates.recurrence(text)
+    is_yearly = verb.subject is not None and verb.subject.lemma in _YEARLY
+    period = None
+    # "My birthday is on 3 June" is true of every year.
+    if not (is_yearly and any(word.lower in nouns.MONTHS for word in words)):
+        text, period = _dated(text, said_at, tense)
+    if is_yearly or _is_evergreen(verb, words):
+        kind: StatementKind = "evergreen"
+    else:
+        kind = _kind(verb, tense, period, said_at, recurs=recurrence is not None)
+    facet, slot = profile.place(verb, kind)
+    subjects = list(dict.fromkeys(filter(None, (topics.TOPICS.get(w.lemma) for w in words))))
+    sources = {word.source for word in words if word.source is not None and word.source >= 0}
+    return Statement(
+        text=text,
+        kind=kind,
+        importance=_importance(words, subjects, facet, slot),
+        sources=tuple(sorted({*sources, turn})),
+        negated=predicates.is_negated(verb),
+        period=period,
+        recurrence=recurrence,
+        tags=_tags(words, subjects),
+        triples=triples(verb),
+        facet=facet,
+        slot=slot,
+    )
+
+
+def _tense(verb: Word) -> Tense:
+    carrier, has_action = verb.carrier, action_of(verb) is not verb
+    is_intended = (
+        verb.lemma in verbs.PLANNING or verb.lower == "going" or verb.lemma in {"have", "need"}
+    )
+    if carrier.lower in {"will", "shall"} or (has_action and is_intended and carrier.tag != "VBD"):
+        return "future"
+    if verb.lemma in {"schedule", "book", "plan", "postpone", "reschedule"} and verb.object_of(
+        "for", "to"
+    ):
+        return "future"
+    is_perfect = carrier is not verb and carrier.lemma == "have"
+    return "past" if carrier.tag == "VBD" or is_perfect else "present"
+
+
+def _dated(text: str, said_at: datetime, tense: Tense) -> tuple[str, Period | None]:
+    mentions = dates.find(text, said_at, tense)
+    for mention in reversed(mentions):
+        text = text[: mention.start_char] + mention.wording + text[mention.end_char :]
+    return text, mentions[0].period if mentions else None
+
+
+def _is_evergreen(verb: Word, words: list[Word]) -> bool:
+    subject, complement = verb.subject, verb.child("attr", "dobj", "oprd")
+    if subject is None or verb.child("neg"):
+        return False
+    if verb.lemma == "bear" or (verb.lemma in {"grow", "raise"} and verb.object_of("in")):
+        return True
+    if verb.lemma in {"be", "have"} and any(word.lemma in _UNCHANGING for word in words):
+        return True
+    if verb.lemma in verbs.NAMING:
+        return verb.child("auxpass") is not None
+    if verb.lemma == "have":
+        return (
+            complement is not None
+            and complement.lemma in _BLOOD_KIN
+            and verb.tag != "VBD"
+            and verb.tag != "VBG"
+        )
+    if verb.lemma != "be":
+        return False
+    if phrases.label(subject) in _UNCHANGING_LABELS or (subject.party and verb.object_of("from")):
+        return True
+    if complement is None:
+        return False
+    if complement.is_name and not complement.determiner:
+        return bool(subject.party) or subject.lemma in _BLOOD_KIN
+    return complement.lemma in _BLOOD_KIN and complement.owner is not None
+
+
+def _kind(
+    verb: Word, tense: Tense, period: Period | None, said_at: datetime, *, recurs: bool
+) -> StatementKind:
+    if tense == "future":
+        return "foresight"
+    if tense == "past":
+        is_habit = verb.lower == "used" and action_of(verb) is not verb
+        is_ongoing = verb.carrier.tag != "VBD" and (
+            verb.tag == "VBG"
+            or verb.lemma in verbs.STATES
+            or verb.object_of("since", "for")
+            or verb.child("neg")
+            or verb.lemma == "be"
+        )
+        return "fact" if is_habit or is_ongoing else "event"
+    if period is None or recurs or verb.object_of("since"):
+        is_on_the_way = verb.tag == "VBG" and verb.lemma in verbs.PLANNING | {
+            "move",
+            "fly",
+            "expect",
+        }
+        return "foresight" if is_on_the_way else "fact"
+    if period.start > said_at:
+        return "foresight"
+    return "foresight" if period.end > said_at and verb.lemma not in verbs.STATES else "fact"
+
+
+def _importance(
+    words: list[Word], subjects: list[str], facet: Facet | None, slot: str | None
+) -> float:
+    weights = [topics.IMPORTANCE[topic] for topic in subjects if topic in topics.IMPORTANCE]
+    if slot and facet is Facet.ATTRIBUTE:
+        weights.append(SLOT_IMPORTANCE)
+    if facet is Facet.GOAL:
+        weights.append(GOAL_IMPORTANCE)
+    importance = max(weights, default=USUAL_IMPORTANCE)
+    is_trifle = any(word.lemma in topics.TRIFLES and word.lower != "park" for word in words)
+    return TRIFLE_IMPORTANCE if is_trifle and importance < GOAL_IMPORTANCE else importance
+
+
+def _tags(words: list[Word], subjects: list[str]) -> tuple[str, ...]:
+    """Broad topics, then the common nouns that the statement is about."""
+    things = [
+        word.lemma
+        for word in words
+        if word.role in {"dobj", "pobj", "attr", "nsubj", "nsubjpass", "xcomp"}
+        and (word.tag in {"NN", "NNS"} or word.lower in nouns.PASTIMES)
+        and word.text.isalpha()
+        and word.lemma not in nouns.TIMES
+    ]
+    return tuple(dict.fromkeys([*subjects, *things]))[:MOST_TAGS]

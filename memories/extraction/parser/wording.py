@@ -1,0 +1,165 @@
+"""Putting a clause into words: in the third person, subject first, and with no padding."""
+
+import re
+
+from memories.extraction.parser import phrases
+from memories.extraction.parser.lexicon import chatter, word_set
+from memories.extraction.parser.tree import AUXILIARIES, SUBJECTS, Word
+
+_THIRD_PERSON = {"be": "is", "have": "has"}
+_FRONTED = ("npadvmod", "prep", "advcl")
+_DETACHED = word_set("intj parataxis dep")
+_PRONOUN_FOR_ROLE = {"poss": "their", "nsubj": "they", "nsubjpass": "they"}
+_KEPT_MARKS = word_set("""- / " ' % $ £ € # + & @""")
+_LOOSE_COMMA = re.compile(r"^[ ,]+|[ ,]+$|,(?= ?,)")
+
+
+def tidy(verb: Word) -> None:
+    """Prune a clause, and move what came before its subject to the end."""
+    for head, word in list(verb.links()):
+        if _is_padding(head, word):
+            head.remove(word)
+    subject = verb.child(*SUBJECTS, "expl")
+    if subject not in verb.lefts or subject is None:
+        return
+    fronted = verb.lefts[: verb.lefts.index(subject)]
+    verb.remove(*fronted)
+    for word in fronted:
+        if word.role in _FRONTED or word.lower in {"ago", "tomorrow", "yesterday"}:
+            first = word.words()[0]
+            first.text, first.glued = first.text if first.is_name else first.lower, False
+            verb.rights.append(word)
+        elif word.role == "advmod" and word.lower in {"never", "often", "sometimes", "usually"}:
+            word.text = word.lower
+            verb.lefts.insert(1, word)
+        elif word.role in {"dobj", "neg"}:
+            verb.rights.insert(0, word)
+    _agree(verb, subject)
+
+
+def sentence(verb: Word) -> str:
+    subject = verb.subject
+    text = _join(verb.words(), subject, set())
+    text = re.sub(r"\bcan not\b", "cannot", _LOOSE_COMMA.sub("", text))
+    first = text.split(" ", 1)[0]
+    return text[0].upper() + text[1:] if first.islower() and first.isalpha() else text
+
+
+def name_of(noun: Word) -> str:
+    """A phrase with no article and no description after it, and with its owner's name."""
+    words = [word for child in noun.lefts if _is_in_name(child) for word in child.words()]
+    words.append(noun)
+    for child in noun.rights:
+        is_part = child.role == "nummod" or child.tag in {"CD", "HYPH"}
+        if is_part or (child.lower == "of" and (noun.is_name or not noun.owner)):
+            words += child.words()
+    words = [word for word in words if word.lower != "the" or word is not words[0]]
+    return _LOOSE_COMMA.sub("", _join(words, None, None)).strip("\"' ")
+
+
+def phrase(head: Word) -> str:
+    return _LOOSE_COMMA.sub("", _join(head.words(), None, None))
+
+
+def third_person(lemma: str) -> str:
+    if lemma in _THIRD_PERSON:
+        return _THIRD_PERSON[lemma]
+    if re.search(r"[^aeiou]y$", lemma):
+        return f"{lemma[:-1]}ies"
+    return f"{lemma}es" if re.search(r"(?:s|x|z|ch|sh|[^o]o)$", lemma) else f"{lemma}s"
+
+
+def _is_in_name(modifier: Word) -> bool:
+    is_count = modifier.role == "nummod" and modifier.text.isalpha()
+    is_passing = modifier.lower in chatter.OPINIONS or modifier.lower in {"current", "new"}
+    if modifier.role == "amod" and is_passing and modifier.lower != "best":
+        return False
+    return not is_count and modifier.role not in {"det", "predet", "advmod", "neg", "aux"}
+
+
+def _is_padding(head: Word, word: Word) -> bool:
+    if word.role == "punct":
+        if word.text == ",":
+            return head.is_verb or not (head.child("conj") or _is_in_address(head))
+        return word.text not in _KEPT_MARKS and not (word.glued and word.text == ":")
+    if word.role in _DETACHED:
+        return word.role == "intj" or word.is_verb
+    if word.role == "advmod":
+        is_empty = word.lower in chatter.EMPTY_ADVERBS
+        if word.lower == "well":
+            return word.child("advmod") is not None and word.lefts[0].lower == "as"
+        return is_empty and not (head.lower in {"much", "far"} and word.lower != "very")
+    if word.role == "npadvmod" and head.is_verb:  # someone addressed by name
+        return word.is_name and word.entity == "PERSON"
+    if word.role == "advcl" and word.tag == "VBG" and not word.child("mark", "advmod"):
+        return head.child("dobj", "prep", "attr") is not None  # a trailing comment
+    return word.role == "aux" and word.lower == "do" and not head.child("neg") and _unstress(head)
+
+
+def _unstress(verb: Word) -> bool:
+    verb.tag = "VBP"
+    return True
+
+
+def _is_in_address(head: Word) -> bool:
+    return (head.is_name or head.tag == "CD") and head.child(
+        "appos", "nummod", "npadvmod"
+    ) is not None
+
+
+def _agree(verb: Word, subject: Word) -> None:
+    members = phrases.conjuncts(subject)
+    if len(members) > 1:
+        if len(members) == 2 and members[1].party:  # "my wife and I"
+            joints, speaker = subject.dependents("cc"), members[1]
+            subject.remove(speaker, *joints)
+            verb.replace(subject, speaker)
+            subject.role, speaker.rights = "conj", [*joints, subject]
+        return
+    if subject.is_plural or subject.role == "expl":
+        return
+    carrier = verb.child(*AUXILIARIES) or verb
+    is_changed = subject.party or subject.lemma == "team" or subject.source is not None
+    if carrier.tag == "VBP" and (is_changed or subject.is_name or subject.owner):
+        carrier.text, carrier.tag = third_person(carrier.lemma), "VBZ"
+    elif carrier.lower == "were" and is_changed:
+        carrier.text = "was"
+
+
+def _join(words: list[Word], subject: Word | None, named: set[str] | None) -> str:
+    """`named` gathers who has been named, and is None where names must always be given."""
+    parts: list[str] = []
+    after_they = False
+    for word in words:
+        text = word.text
+        if word.party:
+            text = _for_party(word, word.party, subject, named)
+            after_they = text == "they"
+        elif word.referent and not _is_about(subject, word.referent, word):
+            text = _possessive(phrase(word.referent))
+        elif after_they and word.is_verb:
+            text, after_they = {"am": "are", "was": "were"}.get(text, text), False
+        elif parts and word.role == "det":
+            text = text if word.entity else word.lower
+        parts.append(text if word.glued or not parts else f" {text}")
+    return "".join(parts)
+
+
+def _for_party(word: Word, name: str, subject: Word | None, named: set[str] | None) -> str:
+    if named is not None and name in named:
+        is_reflexive = word.lower.endswith(("self", "selves"))
+        return "themselves" if is_reflexive else _PRONOUN_FOR_ROLE.get(word.role, "them")
+    # "They" is clear only where it can mean nobody but the subject.
+    if named is not None and word is subject:
+        named.add(name)
+    return _possessive(name) if word.role == "poss" else name
+
+
+def _is_about(subject: Word | None, referent: Word, pronoun: Word) -> bool:
+    if subject is None or pronoun in subject.words():
+        return False
+    return name_of(subject) == name_of(referent)
+
+
+def _possessive(name: str) -> str:
+    return f"{name}'s"
