@@ -48,6 +48,7 @@ BODIES = {
     | {"since": TIME, "until": TIME, "as_of": TIME, "min_score": 0.1, "diversity": 0.1}
     | {"mode": "hybrid", "without": ["keyword"], "explain": True, "rerank": False, "learn": True}
     | {"all_users": False},
+    "POST /context": SUBJECT | {"query": "tea", "max_tokens": 100, "session_id": "chat"},
     "POST /users": SUBJECT,
     "POST /user-groups": {"name": "new", "members": ["new"]},
     "PATCH /user-groups/{name}": {"add": ["new"], "remove": ["old"]},

@@ -44,6 +44,8 @@ ROWS = {
     "GET /sessions": Row("read", 200, 200, 200, 403, query=ANN),
     "GET /sessions/{session_id}/messages": Row("read", 200, 404, 404, 403, query=ANN),
     "POST /search": Row("read", 200, 200, 200, 403, {"query": "secret", **ANN}),
+    "POST /context": Row("read", 200, 200, 200, 403, {"query": "tea", "session_id": "chat", **ANN}),
+    "GET /profile": Row("read", 200, 200, 200, 403, query=ANN),
     "GET /users": Row("read", 200, 200, 200, 200),
     "POST /users": Row("read write", 200, 200, 201, 403, ANN),
     "GET /users/{user_id}": Row("read", 200, 200, 404, 404),
@@ -57,6 +59,7 @@ ROWS = {
     "POST /grants": Row("read write", 201, 201, 404, 403, {"agent": "teammate"}),
     "DELETE /grants/{agent}": Row("read write", 204, 204, 404, 403),
     "GET /jobs/{job_id}": Row("", 200, 404, 404, 404),
+    "POST /jobs/{job_id}/retry": Row("write", 202, 404, 404, 404),
 }
 # What a GET with no key is answered.
 OPEN = {
@@ -85,6 +88,8 @@ class Stage:
         assert cast.teammate.key != cast.stranger.key
         with cast.inside():
             job = jobs.enqueue(cast.owner.actor, "housekeeping")
+            job.status = "failed"
+            job.save()
         self.names = {"memory_id": memory["id"], "job_id": job.id, "session_id": "chat"}
         self.names |= {"user_id": "ann", "name": "club", "agent": "teammate"}
         self.callers = {

@@ -2,7 +2,7 @@ from django.apps import apps
 
 from memories.models import Memory, MemorySource, SearchRow
 from tenants.models import ErasedBy, NoEndUserData, Subject
-from tests.cast import Cast, at_once, ok, sql
+from tests.cast import Cast, at_once, later, ok, sql
 
 MARKER = "zqxmarker"
 
@@ -53,7 +53,9 @@ def test_erasure_removes_every_trace_of_a_user_and_nothing_else(cast):
     cast.owner.remember("The shop sells tea")
     namesake = Cast()
     namesake.admin.remember(MARKER, user_id=MARKER)
-    cast.run_jobs()
+    for days in (1, 2):  # some jobs put others off until later
+        with later(days=days):
+            cast.run_jobs()
     before, elsewhere = cast.stored(), namesake.stored()
     leave_traces(cast, MARKER, MARKER)
     cast.admin.search(MARKER, all_users=True)
