@@ -13,8 +13,9 @@ MAX_TURNS = 80
 # Turns compared on each side of a gap, which is also the shortest episode that a topic can make.
 WINDOW = 4
 # A topic has changed when the two sides are this much less like each other than each is like
-# itself. In sample chats a change of topic scored under 0.35, and a drift within one over 0.55.
-TOPIC_CHANGE = 0.42
+# itself. One or two gaps in a hundred within a friendly chat score lower, and a switch from baking
+# to wifi scored 0.14. A gentle drift is left alone.
+TOPIC_CHANGE = 0.35
 
 
 def split(times: Sequence[datetime], vectors: Vectors | None) -> list[range]:

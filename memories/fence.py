@@ -5,8 +5,8 @@ import re
 OPEN = "<memories>"
 CLOSE = "</memories>"
 
-# Anything that could be read as a tag, or as a model's special token such as <|im_end|>.
-_TAG_START = re.compile(r"[<＜﹤](?=\W{0,8}[^\W\d])")
+# It could start a tag, or a model's special token such as <|im_end|>, unless a number follows.
+_TAG_START = re.compile(r"[<＜﹤](?![ =]{0,3}\d)")
 
 
 def as_data(text: str) -> str:
