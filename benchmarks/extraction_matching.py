@@ -2,11 +2,13 @@
 
 - A key word matches any word that begins with it, in any case. A number must match whole.
 - A statement matches a fact if it has all its key words and its polarity, and can be read alone:
-  it holds no "I", "we" or "you", and no "yesterday", "tomorrow" or "ago". One that is negated
-  must say so in words too. Grammar is not judged, nor are words beyond the key ones.
+  it holds no "I", "we" or "you", is not cut off after "and" or "the", and names a year if it
+  repeats the words of a date. One that is negated must say so in words too, and one with a period
+  must overlap a labelled date. Grammar is not judged, nor are words beyond the key ones.
 - A triple matches if its relation is an allowed one, its polarity agrees, and each end has the key
   word in its name or an alias. Owners are set aside, so "User's sister" is not "User". `knows` may
-  run either way.
+  run either way. One that only spells out a possessive ("User" has "User's sister") is not counted
+  unless a label requires it.
 - A period matches if both its ends are where the label allows: a day is wrong for "in May".
 
 Whatever matches a label is right, and all else is wrong, even a true triple that no label foresaw.
@@ -27,7 +29,9 @@ Expected = TypeVar("Expected", bound=Label)
 
 _WORD = re.compile(r"\w+")
 _OWNERS = re.compile(r".*\w['’]s\s")
-_NEEDS_CONTEXT = re.compile(r"\b(i|me|my|we|our|you|your|yesterday|tomorrow|ago)\b", re.IGNORECASE)
+_NEEDS_CONTEXT = re.compile(r"\b(i|me|my|we|our|you|your)\b", re.IGNORECASE)
+_CUT_OFF = re.compile(r"\b(and|but|or|because|an?|the)\W*$")
+_YEAR = re.compile(r"\b\d{4}\b")
 _NEGATION = re.compile(
     r"\b(no|not|never|neither|nor|none|nobody|cannot|without)\b|n['’]t\b", re.IGNORECASE
 )
@@ -55,13 +59,32 @@ def mark(
     )
 
 
-def statement_matches(statement: Statement, label: FactLabel) -> bool:
+def statement_matches(statement: Statement, label: FactLabel, dates: Sequence[DateLabel]) -> bool:
     must_deny = label.negated == {True}
     return (
         statement.negated in label.negated
         and not (must_deny and not _NEGATION.search(statement.text))
         and not _NEEDS_CONTEXT.search(statement.text)
+        and not _CUT_OFF.search(statement.text)
         and all(_has(statement.text, key) for key in label.keys)
+        and _is_soundly_dated(statement, dates)
+    )
+
+
+def _is_soundly_dated(statement: Statement, dates: Sequence[DateLabel]) -> bool:
+    text, period = statement.text.lower(), statement.period
+    if any(date.words.lower() in text for date in dates) and not _YEAR.search(text):
+        return False
+    return period is None or any(
+        period.start < bounds.ends[1] and period.end > bounds.starts[0]
+        for date in dates
+        for bounds in date.readings
+    )
+
+
+def is_counted(triple: Triple, labels: Sequence[TripleLabel]) -> bool:
+    return not triple.object.name.startswith(f"{triple.subject.name}'s ") or any(
+        label.required and triple_matches(triple, label) for label in labels
     )
 
 

@@ -72,6 +72,7 @@ class Bounds:
 
 @dataclass(frozen=True)
 class DateLabel(Label):
+    words: str
     readings: tuple[Bounds, ...]
 
 
@@ -121,7 +122,7 @@ def _item(topic: str, entry: dict[str, Any], said_at: datetime) -> Item:
             for source in entry.get(kind, ())
         ),
         triples=tuple(map(triple_label, entry.get("triples", ()))),
-        dates=tuple(date_label(*pair, said_at.tzinfo) for pair in dates.items()),
+        dates=tuple(date_label(words, dates[words], said_at.tzinfo) for words in dates),
         lookalikes=lookalikes,
     )
 
@@ -146,7 +147,7 @@ def _marks_and_keys(source: str) -> tuple[bool, frozenset[bool], tuple[Key, ...]
 
 def date_label(words: str, periods: str, zone: tzinfo | None) -> DateLabel:
     readings = tuple(_bounds(period, zone) for period in periods.split("|"))
-    return DateLabel(f"{words}: {periods}", not words.startswith("?"), readings)
+    return DateLabel(f"{words}: {periods}", not words.startswith("?"), words.lstrip("?"), readings)
 
 
 def _bounds(period: str, zone: tzinfo | None) -> Bounds:

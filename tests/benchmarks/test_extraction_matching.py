@@ -1,4 +1,6 @@
+from dataclasses import replace
 from datetime import UTC, datetime
+from functools import partial
 from zoneinfo import ZoneInfo
 
 import pytest
@@ -9,6 +11,9 @@ from memories.dates.period import Period
 from memories.extraction.contract import Statement, Term, Triple
 
 BERLIN = ZoneInfo("Europe/Berlin")
+statement_matches = partial(
+    matching.statement_matches, dates=[date_label("yesterday", "2025-05-07", BERLIN)]
+)
 
 
 def statement(text):
@@ -28,6 +33,7 @@ def term(names):
         ("User is 40", "user 4", False),
         ("User sold my van", "user sold van", False),
         ("User sold the van yesterday", "user sold van", False),
+        ("User sold the van and", "user sold van", False),
         ("!User doesn't ski", "!user ski", True),
         ("!User doesn't ski", "user ski", False),
         ("User skis", "!user ski", False),
@@ -37,7 +43,21 @@ def term(names):
     ],
 )
 def test_a_statement_needs_its_key_words_and_polarity_and_no_context(text, label, matches):
-    assert matching.statement_matches(statement(text), fact_label(label, plain=True)) is matches
+    assert statement_matches(statement(text), fact_label(label, plain=True)) is matches
+
+
+@pytest.mark.parametrize(("day", "matches"), [(6, False), (7, True), (8, False)])
+def test_a_statement_with_a_false_date_is_wrong(day, matches):
+    ends = (datetime(2025, 5, each, tzinfo=BERLIN) for each in (day, day + 1))
+    dated = replace(statement("User sold the van"), period=Period(*ends, "day"))
+    assert statement_matches(dated, fact_label("sold van", plain=True)) is matches
+
+
+def test_a_triple_that_spells_out_a_possessive_counts_only_if_required():
+    triple = Triple(subject=term("Ada"), predicate="has", relation="owns", object=term("Ada's van"))
+    assert matching.is_counted(triple, [triple_label("ada owns van")])
+    assert not matching.is_counted(triple, [triple_label("?ada owns van")])
+    assert matching.is_counted(triple.model_copy(update={"object": term("van")}), [])
 
 
 @pytest.mark.parametrize(
@@ -86,6 +106,6 @@ def test_a_period_needs_both_ends_in_place(start, end, label, matches):
 def test_an_optional_label_makes_a_statement_right_and_is_never_missed():
     skis, rows, sings = map(statement, ("User skis", "User rows", "User sings"))
     labels = [fact_label(each, plain=True) for each in ("ski", "swim", "?row", "?run")]
-    marks = matching.mark([skis, rows, sings], labels, matching.statement_matches)
+    marks = matching.mark([skis, rows, sings], labels, statement_matches)
     assert (marks.right, marks.wrong) == ([skis, rows], [sings])
     assert (marks.found, marks.missed) == ([labels[0]], [labels[1]])
