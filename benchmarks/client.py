@@ -1,5 +1,6 @@
 """A keep-alive client of the service API, light enough not to show in a timing."""
 
+import uuid
 from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import datetime
@@ -28,6 +29,7 @@ class Message:
 class Result:
     id: str
     score: float
+    turn_id: str  # its own id, or its first source's if it is derived
 
 
 @dataclass(frozen=True)
@@ -51,12 +53,14 @@ class Client:
     def add_fact(self, user_id: str, content: str) -> str:
         return str(self._post("/v1/memories", {"user_id": user_id, "content": content})["id"])
 
-    def add_messages(self, user_id: str, session_id: str, messages: Sequence[Message]) -> list[str]:
+    def add_messages(
+        self, user_id: str, session_id: str, messages: Sequence[Message], *, extract: bool = False
+    ) -> list[str]:
         body = {
             "user_id": user_id,
             "session_id": session_id,
             "messages": [_given(vars(message)) for message in messages],
-            "extract": False,
+            "extract": extract,
         }
         return list(self._post("/v1/messages", body)["ids"])
 
@@ -66,15 +70,37 @@ class Client:
         )
         if answer["degraded"]:
             raise ServiceError(f"Search ran without {', '.join(answer['degraded'])}.")
-        return [Result(result["id"], result["score"]) for result in answer["results"]]
+        return [
+            Result(each["id"], each["score"], [*each["source_ids"], each["id"]][0])
+            for each in answer["results"]
+        ]
+
+    def upload(self, user_id: str, file_name: str, data: bytes) -> str:
+        boundary = uuid.uuid4().hex
+        field = f"--{boundary}\r\nContent-Disposition: form-data; name="
+        head = f'{field}"user_id"\r\n\r\n{user_id}\r\n{field}"file"; filename="{file_name}"\r\n\r\n'
+        body = head.encode() + data + f"\r\n--{boundary}--\r\n".encode()
+        form = {"Content-Type": f"multipart/form-data; boundary={boundary}"}
+        return str(self._send("POST", "/v1/documents", body, self._headers | form)["id"])
+
+    def document(self, document_id: str) -> Any:
+        return self._send("GET", f"/v1/documents/{document_id}", None, self._headers)
+
+    def has_vectors(self, user_id: str) -> bool:
+        """Whether every memory about a user has been embedded."""
+        body = {"user_id": user_id, "query": "anything", "learn": False}
+        return not self._post("/v1/search", body)["degraded"]
 
     def _post(self, path: str, body: dict[str, Any]) -> Any:
-        self._connection.request("POST", path, orjson.dumps(body), self._headers)
+        return self._send("POST", path, orjson.dumps(body), self._headers)
+
+    def _send(self, method: str, path: str, body: bytes | None, headers: dict[str, str]) -> Any:
+        self._connection.request(method, path, body, headers)
         response = self._connection.getresponse()
         content = response.read()
-        if response.status not in (HTTPStatus.OK, HTTPStatus.CREATED):
+        if response.status not in (HTTPStatus.OK, HTTPStatus.CREATED, HTTPStatus.ACCEPTED):
             detail = content.decode(errors="replace")
-            raise ServiceError(f"POST {path} gave {response.status}: {detail}")
+            raise ServiceError(f"{method} {path} gave {response.status}: {detail}")
         return orjson.loads(content)
 
 

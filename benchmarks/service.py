@@ -25,9 +25,13 @@ HOST = "127.0.0.1"
 # A first start may have to install PostgreSQL.
 START_SECONDS = 600
 STOP_SECONDS = 60
+JOBS_SECONDS = 900
 POLL_SECONDS = 0.25
 LOG_LINES_SHOWN = 30
 
+_BUSY = """
+    SELECT FROM tenants_job WHERE status = 'running' OR (status = 'queued' AND due_at <= now())
+"""
 _COMMAND = str(Path(sys.executable).with_name("memorysite"))
 
 
@@ -100,6 +104,16 @@ def running_service() -> Iterator[Service]:
             raise
         finally:
             _stop(process)
+
+
+def wait_for_jobs(database: psycopg.Connection[Any]) -> None:
+    deadline = time.monotonic() + JOBS_SECONDS
+    while database.execute(_BUSY).rowcount:
+        if time.monotonic() > deadline:
+            raise ServiceError(f"The worker was still busy after {JOBS_SECONDS} s.")
+        time.sleep(POLL_SECONDS)
+    if failed := database.execute("SELECT error FROM tenants_job WHERE error <> ''").fetchone():
+        raise ServiceError(f"A job failed: {failed[0]}")
 
 
 def _free_port() -> int:

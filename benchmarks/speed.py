@@ -35,6 +35,17 @@ def warm_up(client: Client, embedder: Embedder) -> None:
         client.search("warm-up", text, Options())
 
 
+def post_session(
+    client: Client, user_id: str, session: Session, *, extract: bool = False
+) -> dict[str, str]:
+    """Store a session, and say which turn each new memory is."""
+    messages = [
+        Message("user", turn.speaker, turn.content, session.occurred_at) for turn in session.turns
+    ]
+    ids = client.add_messages(user_id, session.id, messages, extract=extract)
+    return dict(zip(ids, (turn.id for turn in session.turns), strict=True))
+
+
 def store(
     conversations: Sequence[Conversation], client: Client, embedder: Embedder, baseline: Baseline
 ) -> Stored:
@@ -48,13 +59,7 @@ def store(
         embedded.append((user_id, texts, embedder.embed_texts(texts)))
 
     def post(item: tuple[str, Session]) -> None:
-        user_id, session = item
-        messages = [
-            Message("user", turn.speaker, turn.content, session.occurred_at)
-            for turn in session.turns
-        ]
-        ids = client.add_messages(user_id, session.id, messages)
-        turn_of.update(zip(ids, (turn.id for turn in session.turns), strict=True))
+        turn_of.update(post_session(client, *item))
 
     sessions = [(each.id, session) for each in conversations for session in each.sessions]
     embedding, service = interleave(sessions, embed, post)

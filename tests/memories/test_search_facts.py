@@ -1,0 +1,65 @@
+"""Search once messages have facts and event times."""
+
+import pytest
+
+from tests.cast import Cast, ok
+
+ADA = {"user_id": "ada"}
+TURNS = {
+    "2023-01-10": "I work at Acme and I live in Oslo.",
+    "2023-06-20": "I visited Lisbon on 3 March.",
+    "2023-03-05": "I visited the dentist.",
+    "2023-09-01": "I visited Rome yesterday.",
+}
+
+
+@pytest.fixture(scope="module")
+def caller(database, parser):
+    cast = Cast()
+    for day, text in TURNS.items():
+        turn = {"role": "user", "content": text, "occurred_at": day}
+        cast.owner.say(turn, session_id=day, **ADA)
+    cast.run_jobs()
+    return cast.owner
+
+
+@pytest.mark.parametrize(
+    "options", [{}, {"kinds": ["fact", "event", "message"]}, {"diversity": 0.5}]
+)
+def test_a_message_and_its_facts_are_one_result(caller, options):
+    results = caller.search("Where do I work? Acme?", **ADA | options)
+    assert sorted(result["content"] for result in results) == sorted(TURNS.values())
+    shown = [fact["content"] for fact in results[0]["facts"]]
+    assert shown == ["User works at Acme", "User lives in Oslo"]
+
+
+def test_kinds_asks_for_either(caller):
+    assert caller.recall("Acme", kinds=["fact"], **ADA)[0] == "User works at Acme"
+    assert caller.recall("Acme", kinds=["message"], **ADA)[0] == TURNS["2023-01-10"]
+
+
+def test_a_filter_that_only_the_fact_passes_shows_the_fact(caller):
+    [fact] = caller.search("Acme", kinds=["fact"], top_k=1, **ADA)
+    ok(caller.edit(fact, metadata={"checked": True}))
+    assert caller.recall("Acme", filter={"checked": True}, **ADA) == ["User works at Acme"]
+
+
+def test_since_and_until_mean_the_time_that_is_named(caller):
+    march = {"since": "2023-03-01", "until": "2023-04-01", "kinds": ["message"], **ADA}
+    assert caller.recall("visit", **march) == [TURNS["2023-03-05"]]
+    assert set(caller.recall("visit", time="event", **march)) == {
+        TURNS["2023-03-05"],
+        TURNS["2023-06-20"],
+    }
+
+
+def test_a_date_in_the_query_finds_what_happened_then_however_late_it_was_told(caller):
+    [best] = caller.search("Which city did I visit on 3 March 2023?", explain=True, top_k=1, **ADA)
+    assert best["content"] == TURNS["2023-06-20"]
+    assert best["explain"]["event_date"] > 0
+
+
+def test_episodes_are_searched_only_when_asked_for(caller):
+    assert "episode" not in {result["kind"] for result in caller.search("Lisbon", **ADA)}
+    [best] = caller.search("Lisbon", kinds=["episode"], top_k=1, **ADA)
+    assert (best["kind"], best["session_id"]) == ("episode", "2023-06-20")

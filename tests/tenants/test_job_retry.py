@@ -1,0 +1,49 @@
+import io
+import json
+
+import pytest
+from django.core.management import call_command
+
+from tenants import jobs
+from tenants.errors import Invalid
+from tests.cast import ok, refusal
+
+CALLS = []
+
+
+def refuses_once(job, actor):
+    CALLS.append(job.id)
+    if CALLS.count(job.id) == 1:
+        raise Invalid("The file is empty.")
+    return {"done": True}
+
+
+@pytest.fixture
+def failed(cast, settings):
+    settings.JOB_HANDLERS = settings.JOB_HANDLERS | {"picky": f"{__name__}.refuses_once"}
+    actor = cast.owner.actor
+    with cast.inside():
+        job = jobs.enqueue(actor, "picky")
+    cast.run_jobs()
+    return f"/jobs/{job.id}"
+
+
+def test_a_fault_that_waiting_cannot_mend_fails_at_once(cast, failed):
+    job = ok(cast.owner.get(failed))
+    assert (job["status"], job["attempts"], job["error"]) == ("failed", 1, "The file is empty.")
+
+
+def test_a_failed_job_can_be_run_again_but_no_other(cast, failed):
+    assert ok(cast.owner.post(f"{failed}/retry"))["status"] == "queued"
+    cast.run_jobs()
+    job = ok(cast.owner.get(failed))
+    assert (job["status"], job["error"], job["result"]) == ("succeeded", None, {"done": True})
+    assert refusal(cast.owner.post(f"{failed}/retry"))[0] == 409
+
+
+def test_the_operator_can_run_all_failed_jobs_again(cast, failed):
+    out = io.StringIO()
+    call_command("retryjobs", cast.slug, "--json", stdout=out)
+    cast.run_jobs()
+    assert json.loads(out.getvalue()) == {"retried": 1}
+    assert ok(cast.owner.get(failed))["status"] == "succeeded"
