@@ -9,12 +9,13 @@ from urllib.parse import urlsplit
 
 import dj_database_url
 import platformdirs
-from pydantic import Field, ValidationError, field_validator, model_validator
+from pydantic import AfterValidator, Field, ValidationError, field_validator, model_validator
 from pydantic_settings import BaseSettings, NoDecode, SettingsConfigDict
 
 from memories.embedders import DEFAULT_EMBEDDER, canonical_name
 from memories.extraction import parser as parsers
 from memorysite.runtime.home import APPLICATION_ROLE, DATABASE_NAME, OWNER_ROLE, SOCKET_PORT, Home
+from tenants import model_choice
 
 PREFIX = "MEMORYSITE_"
 POSTGRESQL_ENGINE = "django.db.backends.postgresql"
@@ -49,6 +50,11 @@ class Config(BaseSettings):
     embedder: str = DEFAULT_EMBEDDER
     parser: str = parsers.DEFAULT_PARSER
     session_tokens: int = Field(default=2000, ge=100)
+    llm_model: Annotated[str, AfterValidator(model_choice.check_model)] | None = None
+    llm_base_url: Annotated[str, AfterValidator(model_choice.check_base_url)] = ""
+    llm_api_key: Annotated[str, AfterValidator(model_choice.check_api_key), Field(repr=False)] = ""
+    llm_instructions: Annotated[str, AfterValidator(model_choice.check_instructions)] = ""
+    llm_timeout: float = Field(default=120, gt=0, le=3600)
     web_workers: int = Field(default=1, ge=1, le=64)
     web_threads: int = Field(default=4, ge=1, le=64)
     worker_threads: int = Field(default=2, ge=1, le=64)
@@ -118,6 +124,9 @@ class Config(BaseSettings):
     def _complete(self) -> Self:
         if self.migration_database_url and not self.database_url:
             raise ConfigError(f"{PREFIX}MIGRATION_DATABASE_URL is set, so DATABASE_URL must be.")
+        for field in ("llm_base_url", "llm_api_key", "llm_instructions"):
+            if getattr(self, field) and not self.llm_model:
+                raise ConfigError(f"{_variable(field)} is set, so {PREFIX}LLM_MODEL must be.")
         try:
             self.secret_key = self.secret_key or Home(self.home).read_secret_key()
         except OSError as error:
@@ -135,6 +144,15 @@ class Config(BaseSettings):
     def url(self) -> str:
         """Where a program on this machine finds the service."""
         return f"http://{self._local_host}:{self.port}"
+
+    @property
+    def language_model(self) -> model_choice.ModelChoice | None:
+        """For every tenant that has none of its own."""
+        if self.llm_model is None:
+            return None
+        return model_choice.ModelChoice(
+            self.llm_model, self.llm_base_url, self.llm_api_key, self.llm_instructions
+        )
 
     @property
     def broker_folder(self) -> Path:

@@ -18,6 +18,8 @@ from tenants.models import (
     ApiKey,
     Capability,
     Job,
+    LanguageModel,
+    ModelUsage,
     Permission,
     Scope,
     Space,
@@ -43,6 +45,11 @@ def require(actor: Actor, *capabilities: Capability) -> None:
 def require_manager(actor: Actor) -> None:
     if not actor.manages_tenant:
         raise Forbidden("Only an owner or an admin of the tenant may do this.")
+
+
+def require_operator(actor: Actor) -> None:
+    if actor.kind != ActorKind.OPERATOR:
+        raise Forbidden("Only the operator of this installation may do this.")
 
 
 def require_unpinned(actor: Actor) -> None:
@@ -189,3 +196,15 @@ def job(actor: Actor, job_id: UUID) -> Job:
     if actor.pin:
         rows = rows.filter(subject=actor.pin.subject_id)
     return one(rows, "There is no job with this id that this agent started.")
+
+
+def language_model(actor: Actor) -> LanguageModel | None:
+    """For calling it on the actor's behalf. No route shows this row."""
+    return LanguageModel.objects.filter(tenant=actor.tenant.id).first()
+
+
+def model_usage(actor: Actor) -> QuerySet[ModelUsage]:
+    """It counts every agent's work, for every end user."""
+    require(actor, Capability.ADMIN)
+    require_unpinned(actor)
+    return ModelUsage.objects.filter(tenant=actor.tenant.id)

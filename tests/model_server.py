@@ -1,4 +1,4 @@
-"""A scripted model provider on loopback, which speaks OpenAI's embeddings protocol.
+"""A scripted model provider on loopback, which speaks OpenAI's protocol.
 
     with ModelServer() as server:
         server.point_litellm_here(monkeypatch)
@@ -6,6 +6,12 @@
         server.script.append(Reply(status=500))  # the next request fails
 
 Unless scripted otherwise it embeds a text as its bag of words, so shared words mean likeness.
+
+A chat request takes the next scripted reply, or else what `on_chat` makes of its data:
+
+    server.serve_chat_to(cast)
+    server.script.append(chat_reply({"statements": [proposal("User likes tea.", "I like tea")]}))
+    server.on_chat = lambda schema_name, data: {"summary": "Tea."}
 """
 
 import json
@@ -35,12 +41,34 @@ def vectors_reply(vectors, indexes=None):
     return Reply(body={"object": "list", "model": "scripted", "data": data, "usage": usage})
 
 
+def chat_reply(content, finish_reason="stop", **message):
+    """A completion of 100 tokens in and 20 out. Content that is not text is sent as JSON."""
+    text = content if content is None or isinstance(content, str) else json.dumps(content)
+    message = {"role": "assistant", "content": text, **message}
+    choices = [{"index": 0, "message": message, "finish_reason": finish_reason}]
+    usage = {"prompt_tokens": 100, "completion_tokens": 20, "total_tokens": 120}
+    head = {"id": "scripted", "object": "chat.completion", "created": 0, "model": "scripted"}
+    return Reply(body={**head, "choices": choices, "usage": usage})
+
+
+def proposal(text, quote, turn=0, **fields):
+    """One statement, as a model gives it to the extractor."""
+    defaults = {"kind": "fact", "tense": "present", "importance": 0.5, "negated": False}
+    return {"turn": turn, "quote": quote, "text": text, **defaults, **fields}
+
+
+def _no_statements(schema_name, data):
+    return {"statements": []}
+
+
 class ModelServer:
     def __init__(self, width=256):
         self.width = width
         self.down = False  # while set, every request gets a 503
         self.script = deque()  # replies for the next requests
         self.requests = []  # the bodies received
+        self.headers = []  # and the headers of each
+        self.on_chat = _no_statements
         # Embedders are cached by name, so each server offers a model of its own.
         self.embedder_name = f"litellm:openai/scripted-{uuid.uuid4().hex[:8]}"
         self._stopping = threading.Event()
@@ -71,16 +99,33 @@ class ModelServer:
         for name, value in self.environment.items():
             monkeypatch.setenv(name, value)
 
+    def serve_chat_to(self, cast, model="openai/scripted", **choice):
+        """Make this the language model of one tenant, in every process."""
+        from tenants.actions.language_models import set_model
+        from tenants.model_choice import ModelChoice
+
+        set_model(ModelChoice(model, base_url=f"{self.url}/v1", **choice), actor=cast.operator)
+
+    @property
+    def chat_data(self):
+        """The data that each chat request carried."""
+        return [_data(request) for request in self.requests if "messages" in request]
+
     def vector(self, text):
         vector = [0.0] * self.width
         for word in re.findall(r"\w+", text.lower()) or [""]:
             vector[zlib.crc32(word.encode()) % self.width] += len(word) + 1
         return vector
 
-    def _answer(self, request):
+    def _answer(self, request, headers):
         self.requests.append(request)
+        self.headers.append(headers)
         if self.down:
             return Reply(503, {"error": {"message": "down"}})
+        if not self.script and "messages" in request:
+            schema_name = request["response_format"]["json_schema"]["name"]
+            answer = self.on_chat(schema_name, _data(request))
+            return answer if isinstance(answer, Reply) else chat_reply(answer)
         if not self.script:
             return vectors_reply([self.vector(text) for text in request["input"]])
         reply = self.script.popleft()
@@ -89,9 +134,14 @@ class ModelServer:
         return reply
 
 
+def _data(chat_request):
+    return json.loads(chat_request["messages"][-1]["content"])
+
+
 class _Handler(BaseHTTPRequestHandler):
     def do_POST(self):
-        reply = self.server.answer(json.loads(self.rfile.read(int(self.headers["Content-Length"]))))
+        request = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
+        reply = self.server.answer(request, self.headers)
         if reply.hang:
             return
         body = reply.body if isinstance(reply.body, bytes) else json.dumps(reply.body).encode()

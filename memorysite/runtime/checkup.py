@@ -51,6 +51,7 @@ def examine(config: Config) -> list[Finding]:
         *_database(config),
         _embedder(config.embedder),
         _parser(config.parser),
+        _language_model(config),
         _broker(config),
         _web(running.url if running else config.url),
         _process("worker", running),
@@ -173,6 +174,18 @@ def _parser(name: str) -> Finding:
         "Run `memorysite up` where it can reach huggingface.co or conda-forge, "
         "or set MEMORYSITE_PARSER to a spaCy pipeline's folder.",
     )
+
+
+def _language_model(config: Config) -> Finding:
+    choice = config.language_model
+    if choice is None:
+        detail = "None, so the parser finds facts and summaries are extractive."
+        remedy = "Set MEMORYSITE_LLM_MODEL, or run `memorysite setmodel` for one tenant."
+        return Finding("language model", State.OFF, detail, remedy)
+    place = f" at {choice.base_url}" if choice.base_url else ""
+    key = "MEMORYSITE_LLM_API_KEY" if choice.api_key else "the provider's own variable, if any"
+    detail = f"{choice.model}{place}, with the key in {key}. It was not called."
+    return Finding("language model", State.ON, detail)
 
 
 def _broker(config: Config) -> Finding:

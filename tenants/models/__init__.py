@@ -4,6 +4,7 @@ from tenants.models.base import ErasedBy, NoEndUserData, TenantModel
 from tenants.models.idempotency import IdempotencyRecord
 from tenants.models.jobs import Job, JobStatus
 from tenants.models.keys import ApiKey, Capability
+from tenants.models.language_models import LanguageModel, ModelUsage
 from tenants.models.people import Membership, Role, User
 from tenants.models.spaces import AgentGrant, GroupGrant, Permission, Scope, Space
 from tenants.models.subjects import Subject, SubjectKind, UserGroupMember
@@ -22,7 +23,9 @@ __all__ = [
     "IdempotencyRecord",
     "Job",
     "JobStatus",
+    "LanguageModel",
     "Membership",
+    "ModelUsage",
     "NoEndUserData",
     "Permission",
     "Role",

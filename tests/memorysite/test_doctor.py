@@ -40,3 +40,11 @@ def test_services_that_are_named_but_absent_are_faults(unused):
     faults = {name for name, check in checks(result).items() if check["state"] == "fault"}
     assert faults == {"secret key", "database", "broker"}
     assert "hunter2" not in result.stdout + result.stderr
+
+
+def test_the_language_model_is_named_and_its_key_is_not(unused):
+    result = unused.run(
+        "doctor", "--json", MEMORYSITE_LLM_MODEL="openai/small", MEMORYSITE_LLM_API_KEY="hunter2"
+    )
+    assert checks(result)["language model"]["detail"].startswith("openai/small")
+    assert "hunter2" not in result.stdout + result.stderr
