@@ -34,7 +34,7 @@ def clauses(verb: Word) -> Iterator[Word]:
         embedded.drop("mark")
         yield from clauses(embedded)
     elif _is_declarative(verb):
-        asides = list(_asides(verb))
+        asides = [*_roles(verb), *_asides(verb)]
         for clause in _per_subject(verb):
             yield from _per_object(clause)
         for aside in asides:
@@ -94,6 +94,16 @@ def _share(first: Word, second: Word, *, negation: bool) -> None:
         first.rights[:0] = [word.copy() for word in second.dependents("prep")]
 
 
+def _roles(verb: Word) -> Iterator[Word]:
+    """As in "As a vegetarian, I never eat fish"."""
+    for link in verb.lefts:
+        role = link.child("pobj")
+        if link.lower == "as" and role and role.determiner in {"a", "an"} and verb.subject:
+            verb.remove(link)
+            if verb.subject.party and verb.carrier.tag != "VBD":
+                yield phrases.copula(verb.subject, role)
+
+
 def _asides(verb: Word) -> Iterator[Word]:
     """Cut out relative clauses and appositions that add a claim, and give them as clauses."""
     for _, noun in list(verb.links()):
@@ -101,16 +111,19 @@ def _asides(verb: Word) -> Iterator[Word]:
             continue
         for child in noun.dependents("relcl", "appos"):
             if child.role == "appos":
-                yield from _from_apposition(noun, child)
+                yield from _from_apposition(verb, noun, child)
             elif child.lemma not in verbs.NAMING:
                 yield from _from_relative(verb, noun, child)
 
 
-def _from_apposition(noun: Word, other: Word) -> Iterator[Word]:
-    if not noun.is_name or not (other.determiner or other.owner):
+def _from_apposition(verb: Word, noun: Word, other: Word) -> Iterator[Word]:
+    if not noun.is_name or noun.owner or not (other.determiner or other.owner):
         return
     noun.remove(other)
-    yield phrases.copula(phrases.alone(noun), other)
+    is_speaker = noun.role == "attr" and verb.subject is not None and verb.subject.party
+    yield phrases.copula(
+        verb.subject if verb.subject and is_speaker else phrases.alone(noun), other
+    )
 
 
 def _from_relative(verb: Word, noun: Word, relative: Word) -> Iterator[Word]:

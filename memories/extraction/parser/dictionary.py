@@ -31,6 +31,9 @@ class Dictionary:
     def knows(self, word: str) -> bool:
         return word in self._words or any(stem in self._words for stem in _stems(word))
 
+    def is_verb(self, word: str) -> bool:
+        return word in self._verbs
+
     def is_adjective(self, word: str) -> bool:
         return word in self._adjectives
 

@@ -95,12 +95,14 @@ class ParserExtractor:
                 roots, completion = next(as_written)
                 if completion:
                     completed = next(as_completed)
-                    if fragments.is_whole(roots, segment.text, is_note=are_notes):
+                    if fragments.is_whole(
+                        roots, segment.text, is_note=are_notes
+                    ) or not fragments.is_sound(completed):
                         completion = None
                     else:
                         roots = completed
+                roots = [repairs.repaired(root, dictionary) for root in roots]
                 for root in roots:
-                    repairs.repair(root, dictionary)
                     if are_notes:
                         references.mark_noted_speaker(
                             root,

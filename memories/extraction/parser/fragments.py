@@ -4,7 +4,7 @@ import re
 
 from memories.extraction.parser.dictionary import Dictionary
 from memories.extraction.parser.lexicon import chatter, nouns, verbs, word_set
-from memories.extraction.parser.tree import Word
+from memories.extraction.parser.tree import FINITE_TAGS, Word
 
 # Stands for the speaker in a note that is written about them. The parser never mistakes it for
 # part of a name, as it does "User".
@@ -18,6 +18,7 @@ _ADVERBS = word_set("""
     recently still strongly usually
 """)
 _PASSIVE = word_set("based born employed engaged interested located married raised retired")
+
 _UNCHANGED_PASTS = word_set("quit")
 _TRAITS = (nouns.DIETS | nouns.MARITAL_STATES) | word_set("""
     allergic asthmatic diabetic fluent intolerant lactose left-handed pregnant
@@ -29,7 +30,7 @@ _PERSONAL_LABELS = frozenset(nouns.SLOTS) | nouns.ACQUAINTANCES | nouns.AIMS | n
 def completed(text: str, dictionary: Dictionary, *, is_note: bool) -> str | None:
     """The text as a full sentence, if it may be a fragment. A note is a memory posted directly."""
     if name := _CALL_ME.match(text):
-        return f"I am called {name[1].title()}"
+        return f"I go by {name[1].title()}"
     if labelled := _LABEL.match(text):
         return _from_label(labelled["label"].lower(), labelled["value"], is_note=is_note)
     if is_note and (user := _THE_USER.match(text)):
@@ -43,21 +44,30 @@ def completed(text: str, dictionary: Dictionary, *, is_note: bool) -> str | None
     return f"{opening} {text if keeps_capital else text[0].lower() + text[1:]}"
 
 
+def is_sound(roots: list[Word]) -> bool:
+    """Whether a completion is one clause. "I am moving house is hard" is not."""
+    root = roots[0]
+    if root.subject is None or root.subject.words()[0] is not root.words()[0]:
+        return False
+    return not any(
+        word.tag in FINITE_TAGS
+        and word.role in {"ccomp", "dep", "advcl"}
+        and not word.child("mark", "advmod")
+        for word in root.children
+    )
+
+
 def is_whole(roots: list[Word], text: str, *, is_note: bool) -> bool:
     """Whether the text had a subject after all: "Smoking causes cancer"."""
     if _CALL_ME.match(text) or _LABEL.match(text):
         return False
     root = roots[0]
-    if is_note and _THE_USER.match(text):
-        return (
-            bool(root.subject and root.subject.lower != "user" and text[4] != "'")
-            and any(word.lower == "user" and word.role == "compound" for word in root.words()[:2])
-            and root.is_finite
-        )
-    is_verb = (
-        root.lemma in verbs.COMMON or root.lemma in verbs.RELATIONS or root.carrier is not root
-    )
-    return is_verb and root.is_finite and root.subject is not None and not root.child("ccomp")
+    if root.subject is None or not root.is_finite or root.child("ccomp") in root.lefts[:1]:
+        return False
+    if is_note and (user := _THE_USER.match(text)):  # "User accounts expire after a year"
+        is_modifier = root.subject.lower != "user" and not user["possessive"]
+        return is_modifier and root.subject.lemma not in verbs.LIKING and root.lemma in verbs.COMMON
+    return root.lemma in verbs.COMMON or root.lemma in verbs.RELATIONS or root.carrier is not root
 
 
 def _from_label(label: str, value: str, *, is_note: bool) -> str | None:
@@ -76,17 +86,19 @@ def _from_label(label: str, value: str, *, is_note: bool) -> str | None:
 
 def _opening(head: str, words: list[str], dictionary: Dictionary, *, is_note: bool) -> str | None:
     if head == "been":
-        return "I have"
+        is_own = any(word.endswith("ing") or word in _TRAITS or word == "to" for word in words[1:3])
+        return "I have" if is_own else None
     if head in _PASSIVE and (head not in {"married", "retired"} or "in" not in words):
         return "I was" if head in {"born", "raised"} else "I am"
     if head in _TRAITS:
         return "I am"
     if head in verbs.SELF_DESCRIBING or head in _UNCHANGED_PASTS or head == "am":
-        return "I" if len(words) > 1 else None
+        return "I" if len(words) > 1 and (is_note or words[1] != "the") else None
     verb = dictionary.verb_behind(head)
-    if verb and head not in chatter.MOODS and head not in chatter.OPINIONS and len(words) > 1:
+    is_feeling = head in chatter.MOODS or head in chatter.OPINIONS
+    if verb and not is_feeling and len(words) > 1:
         if head.endswith("ing"):
-            return "I am"
+            return "I am" if is_note or verb in verbs.UNDERTAKINGS else None
         if not head.endswith("s") or head == "was":
             return "I"
         if is_note and (verb in verbs.COMMON or verb in verbs.RELATIONS):
@@ -100,7 +112,7 @@ def _opening_of_description(head: str, words: list[str], dictionary: Dictionary)
     if head in nouns.FAVOURITE or head in nouns.SLOTS or head in nouns.KIN:
         return "My"
     roles = nouns.OCCUPATIONS | {"fan"}
-    if head not in {"a", "an", "the", "my"} and roles.intersection(words[:3]):
+    if head not in {"a", "an", "the", "my", "not", "is"} and roles.intersection(words[:3]):
         return "I am an" if head[0] in "aeiou" else "I am a"
     if head in _PREPOSITIONS or head in {"a", "an", "not"} or words[1:3] == ["years", "old"]:
         return "I am"

@@ -5,19 +5,29 @@ from memories.extraction.parser.tree import Word
 
 
 def is_time(word: Word) -> bool:
-    if word.lemma in nouns.TIMES and word.lower != "pm":
-        return word.entity != "PERSON"
-    return word.entity in {"DATE", "TIME"} and (word.tag == "CD" or word.text[0].isdigit())
+    if word.lower == "pm":  # or a project manager
+        return word.child("nummod") is not None
+    if word.lemma in {"end", "start"}:
+        whole = word.object_of("of")
+        return whole is not None and is_time(whole)
+    if word.lemma in nouns.TIMES:
+        return word.entity != "PERSON" or word.lower in nouns.WEEKDAYS
+    return word.text[0].isdigit() and (word.entity in {"DATE", "TIME"} or word.role == "pobj")
 
 
-def is_clock_time(word: Word) -> bool:
-    return is_time(word) or (word.lower == "pm" and word.child("nummod") is not None)
+def action_of(verb: Word) -> Word:
+    """The verb that carries the meaning: "visit" in "am going to visit"."""
+    inner = verb.child("xcomp")
+    is_attitude = verb.lemma in verbs.LIKING or verb.lemma in verbs.DISLIKING
+    if inner and inner.is_verb and not is_attitude and not verb.child("dobj"):
+        return action_of(inner)
+    return verb
 
 
 def given_name(noun: Word) -> Word | None:
     """The name in "my sister Ana" or "a dog called Max"."""
     for child in noun.rights:
-        if child.role == "appos" and child.is_name and not noun.is_name:
+        if child.role == "appos" and child.is_name and (not noun.is_name or noun.owner):
             return child
         if child.role in {"acl", "relcl"} and child.lemma in verbs.NAMING:
             return child.child("oprd", "dobj", "attr")
@@ -61,7 +71,9 @@ def definite(noun: Word, verb: Word) -> Word | None:
         phrase.remove(*(word for word in phrase.dependents("appos") if word is not name))
         return phrase
     if name:
-        return alone(name)
+        name = alone(name)
+        name.entity = nouns.TYPES.get(noun.lemma, name.entity)
+        return name
     if phrase.determiner == "the" or noun is verb.subject:
         return phrase
     if noun.role == "dobj" and verb.lemma in verbs.ACQUIRING and verb.subject:

@@ -1,5 +1,6 @@
 """spaCy, and the step from its documents to our trees."""
 
+import re
 import threading
 from collections.abc import Sequence
 from pathlib import Path
@@ -12,6 +13,7 @@ from memories.extraction.parser.tree import Word
 from tenants.errors import Unavailable
 
 BATCH_SIZE = 128
+_HYPHENATED = re.compile(r"\b[^\W\d]+(?:-\w+)+")
 _PARTS_OF_SPEECH = ("noun", "verb", "adj", "adv")
 _REMEDY = "Set MEMORYSITE_PARSER to an English pipeline for this spaCy, such as en_core_web_sm."
 
@@ -48,7 +50,17 @@ class Pipeline:
         return trees
 
 
+def _join_hyphenated(doc: Doc) -> None:
+    with doc.retokenize() as retokenizer:
+        for match in _HYPHENATED.finditer(doc.text):
+            span = doc.char_span(*match.span())
+            if span is not None and len(span) > 1:
+                retokenizer.merge(span, {"LEMMA": "".join(token.lemma_ for token in span)})
+
+
 def _roots(doc: Doc) -> list[Word]:
+    if "-" in doc.text:
+        _join_hyphenated(doc)
     words, heads, glued = [], [], False
     for token in doc:
         lemma = token.lemma_.lower()

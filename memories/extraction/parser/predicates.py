@@ -5,8 +5,8 @@ from dataclasses import dataclass, replace
 
 from memories.extraction.contract import EntityType, RelationType
 from memories.extraction.parser import phrases, wording
-from memories.extraction.parser.lexicon import nouns, topics, verbs
-from memories.extraction.parser.substance import action_of
+from memories.extraction.parser.lexicon import chatter, nouns, topics, verbs
+from memories.extraction.parser.phrases import action_of
 from memories.extraction.parser.terms import type_of
 from memories.extraction.parser.tree import AUXILIARIES, Word
 
@@ -21,6 +21,7 @@ _CONVERSE_WORDS = {
     RelationType.WORKS_AT: "works at",
     RelationType.BEFORE: "comes before",
 }
+_LINKING = frozenset({"accept", "be", "become", "get", "have", "land", "open", "start", "take"})
 _ENDING = frozenset({"quit", "stop"})
 _BEINGS = {EntityType.PERSON, EntityType.ANIMAL}
 
@@ -49,8 +50,15 @@ def of(verb: Word, subject: Word) -> Iterator[Predicate]:
     action = action_of(verb)
     negated = is_negated(verb) or (verb.lemma in _ENDING and action is not verb)
     words = _verb_words(verb, action)
+    if action.lemma in verbs.DISLIKING - {"avoid"} or (action.lemma == "stand" and negated):
+        # So that "hates" meets "likes" as the same relation, denied.
+        if target := action.child("dobj", "xcomp"):
+            is_disliked = action.lemma == "stand" or not negated
+            if is_disliked:
+                yield Predicate("likes", RelationType.PREFERS, target, negated=True)
+        return
     for predicate in _predicates(action, subject, words):
-        is_unreal = verb.lemma in verbs.PLANNING or (verb.lower == "used" and action is not verb)
+        is_unreal = verb.lemma in verbs.PLANNING - {"decide"} or verb.lower == "used"
         if (
             is_unreal
             and action is not verb
@@ -78,12 +86,12 @@ def _verb_words(verb: Word, action: Word) -> str:
 
 def _predicates(action: Word, subject: Word, words: str) -> Iterator[Predicate]:
     complement = action.child("dobj", "attr", "acomp", "oprd", "xcomp")
-    if complement is not None and not phrases.is_clock_time(complement):
+    if complement is not None and not phrases.is_time(complement):
         yield from _with_complement(action, subject, words, complement)
     for preposition in action.dependents("prep", "agent", "dative"):
         preposition = preposition.child("prep") or preposition  # "out of"
         target = preposition.child("pobj", "pcomp")
-        if target is None or phrases.is_clock_time(target):
+        if target is None or phrases.is_time(target) or target.lemma in chatter.VAGUE:
             continue
         if preposition.lower in {"in", "at"} and target.lemma in {"charge", "care"}:
             if duty := target.object_of("of"):
@@ -104,23 +112,33 @@ def _with_complement(
     linked = False
     for preposition in complement.dependents("prep"):
         target = preposition.child("pobj", "pcomp")
-        if target is None or phrases.is_clock_time(target):
+        if target is None or phrases.is_time(target):
             continue
-        relation = _through_complement(complement, preposition.lower, target)
+        noun = complement.lower if complement.role == "acomp" else phrases.label(complement)
+        relation = None
+        if action.lemma in _LINKING:
+            relation = _through_complement(complement, preposition.lower, target)
         if relation is None:
+            if preposition.lower == "in" and _setting(complement):
+                yield Predicate("is in", RelationType.LOCATED_IN, target, subject=complement)
+            elif target.is_name and preposition.lower not in {"of", *_ORDER}:
+                yield Predicate(f"{words} {noun} {preposition.lower}", RelationType.RELATED_TO, target)
             continue
-        noun = complement.text if complement.is_name else complement.lower
         yield Predicate(f"{words} {noun} {preposition.lower}", relation, target)
         linked = linked or not (complement.role == "attr" and complement.lemma in nouns.TYPES)
-    if linked:
+    is_siting = (action.lemma, complement.lemma) == ("take", "place") or (
+        action.lemma == "have" and complement.lemma in nouns.PREMISES and action.object_of("in")
+    )
+    if linked or is_siting:
         return
     if converse := verbs.CONVERSES.get(action.lemma):
         if converse is not RelationType.BEFORE or type_of(subject) not in _BEINGS:
             yield Predicate(_CONVERSE_WORDS[converse], converse, complement, is_converse=True)
             return
     yield Predicate(words, _to_complement(action, subject, complement), complement)
-    if action.lemma == "have" and complement.lemma in nouns.PREMISES:
-        return
+    for participle in complement.dependents("acl"):  # "a firm based in Hamburg"
+        if complement.role == "attr":
+            yield from _predicates(participle, subject, f"is {participle.lower}")
     for order, relation in _ORDER.items():
         if other := complement.object_of(order):
             yield _ordered(order, relation, f"is {order}", other, complement)
@@ -130,9 +148,11 @@ def _through_complement(complement: Word, preposition: str, target: Word) -> Rel
     """As in "responsible for", "a nurse at" and "an office in"."""
     if relation := verbs.RELATIONS.get(f"{complement.lemma} {preposition}"):
         return relation
+    if complement.lemma in {"lead", "manager", "owner"} and preposition in {"for", "of", "on"}:
+        return RelationType.RESPONSIBLE_FOR
     if complement.lemma in nouns.OCCUPATIONS and preposition in {"at", "for", "of", "with"}:
         return RelationType.PART_OF if complement.lemma == "student" else RelationType.WORKS_AT
-    is_located = complement.lemma in nouns.PREMISES or complement.role == "attr"
+    is_located = complement.lemma in {*nouns.PREMISES, "place"} or complement.role == "attr"
     if (
         is_located
         and preposition == "in"
@@ -171,8 +191,8 @@ def _to_complement(action: Word, subject: Word, complement: Word) -> RelationTyp
     if lemma == "join" and kind is EntityType.ORGANISATION:
         return RelationType.PART_OF
     if lemma == "run":
-        is_person = type_of(subject) is EntityType.PERSON
-        return RelationType.RESPONSIBLE_FOR if is_person else RelationType.USES
+        is_software = complement.is_name or type_of(subject) is not EntityType.PERSON
+        return RelationType.USES if is_software else RelationType.RESPONSIBLE_FOR
     if (
         lemma == "own"
         and topics.TOPICS.get(complement.lemma) in {"work", "technology"}
@@ -181,7 +201,7 @@ def _to_complement(action: Word, subject: Word, complement: Word) -> RelationTyp
         return RelationType.RESPONSIBLE_FOR
     if lemma in {"speak", "know"} and (kind is not EntityType.PERSON):
         return RelationType.HAS_ATTRIBUTE
-    if lemma == "take" and topics.TOPICS.get(complement.lemma) in {"transport", "health", None}:
+    if lemma == "take" and complement.lemma != "care":
         return RelationType.USES
     return verbs.RELATIONS.get(lemma, RelationType.RELATED_TO)
 
@@ -218,7 +238,10 @@ def _with_preposition(
         return _ordered(link, _ORDER[link], f"{words} {link}", target, None)
     relation = verbs.RELATIONS.get(key, RelationType.RELATED_TO)
     kind = type_of(target)
-    if link in {"to", "at", "in", "on"} and kind in {EntityType.EVENT, EntityType.ACTIVITY}:
+    is_occasion = kind in {EntityType.EVENT, EntityType.ACTIVITY} and not (
+        target.is_name and key in verbs.RELATIONS
+    )
+    if link in {"to", "at", "in", "on"} and is_occasion:
         relation = RelationType.TAKES_PART_IN
     elif (
         relation is RelationType.LOCATED_IN and not target.is_name and kind is not EntityType.PLACE
@@ -233,14 +256,17 @@ def _with_preposition(
         and not target.is_name
     ):
         relation = RelationType.PART_OF
-    if key == "belong to" and kind is EntityType.PERSON:
+    if key == "belong to" and type_of(subject) not in {EntityType.PERSON, EntityType.ORGANISATION}:
         return Predicate("owns", RelationType.OWNS, target, is_converse=True)
     if direct is not None:
-        words = f"{words} {wording.name_of(direct)}"
-        if direct.lemma in nouns.PREMISES and link == "in":
+        words = f"{words} {direct.lower if direct.owner else wording.name_of(direct)}"
+        if direct.lemma in {*nouns.PREMISES, "place"} and link == "in":
             relation = RelationType.LOCATED_IN
         elif direct.lemma in {"job", "role", "position"} and link == "at":
-            relation = RelationType.WORKS_AT
+            is_over = action.lemma in {"leave", "lose", "quit"}
+            relation = RelationType.RELATED_TO if is_over else RelationType.WORKS_AT
+        elif relation is RelationType.LOCATED_IN:  # "I keep my bike in the basement"
+            return Predicate(f"is {link}", relation, target, subject=direct)
     return Predicate(f"{words} {link}", relation, target)
 
 

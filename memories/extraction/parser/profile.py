@@ -3,7 +3,7 @@
 from memories.extraction.contract import Facet, StatementKind
 from memories.extraction.parser import phrases
 from memories.extraction.parser.lexicon import nouns, topics, verbs, word_map, word_set
-from memories.extraction.parser.substance import action_of
+from memories.extraction.parser.phrases import action_of
 from memories.extraction.parser.tree import Word
 
 # By a verb, or the adjective or noun after "be", alone or with its preposition.
@@ -28,7 +28,8 @@ _SLOTS = word_map(
         "occupation": "work_as job_as",
         "birthplace": "bear_in",
         "origin": "be_from come_from",
-        "name": "call name go_by",
+        "name": "call name",
+        "preferred name": "go_by",
         "age": "old",
         "height": "tall",
         "weight": "weigh",
@@ -86,7 +87,8 @@ def _of_speaker(verb: Word, kind: StatementKind) -> tuple[Facet | None, str | No
         return (Facet.SKILL if is_skill else Facet.INTEREST), None
     if facet:
         return facet, None
-    if is_pastime or action.lower in nouns.PASTIMES or topics.TOPICS.get(action.lemma) == "sport":
+    is_pastime = is_pastime or (action.lower in nouns.PASTIMES and complement is None)
+    if is_pastime or topics.TOPICS.get(action.lemma) == "sport":
         return Facet.INTEREST, None
     return (None if kind == "event" else Facet.ATTRIBUTE), None
 
@@ -100,15 +102,14 @@ def _keys(head: Word | None) -> list[str]:
 
 def _has_object(preposition: Word) -> bool:
     target = preposition.child("pobj", "pcomp")
-    return target is not None and not phrases.is_clock_time(target)
+    return target is not None and not phrases.is_time(target)
 
 
 def _slot(action: Word, complement: Word | None, keys: list[str]) -> str | None:
     if slot := next((_SLOTS[key] for key in keys if key in _SLOTS), None):
-        is_named = action.child("auxpass") is not None or action.lemma == "go"
-        return slot if slot != "name" or is_named else None
+        return slot if slot != "name" or action.child("auxpass") else None
     if action.lemma == "bear":
-        return "birthday"
+        return "birthday" if any(w.lower in nouns.MONTHS for w in action.words()) else "birth year"
     if complement is None:
         return None
     if action.lemma in {"get", "start"} and complement.lemma == "job":
@@ -150,5 +151,5 @@ def _of_belonging(noun: Word, verb: Word) -> tuple[Facet | None, str | None]:
     if slot and (is_named or slot not in {"manager", "employer"}):
         return Facet.ATTRIBUTE, slot
     if is_named and (noun.lemma in nouns.KIN or noun.lemma in nouns.ANIMALS):
-        return Facet.ATTRIBUTE, "partner" if noun.lemma in nouns.PARTNERS else None
+        return Facet.ATTRIBUTE, "partner" if phrases.label(noun) in nouns.PARTNERS else None
     return None, None

@@ -3,6 +3,7 @@
 from collections import deque
 from dataclasses import dataclass
 
+from memories.extraction.contract import EntityType
 from memories.extraction.parser import phrases, wording
 from memories.extraction.parser.lexicon import chatter, nouns, topics, verbs, word_set
 from memories.extraction.parser.tree import Word
@@ -19,6 +20,8 @@ THIRD_PERSON = frozenset(_PRONOUNS)
 TURNS_REMEMBERED = 2
 _SEGMENTS_REMEMBERED = 6
 _NOT_PEOPLE = word_set("DATE EVENT FAC GPE LANGUAGE LOC NORP TIME WORK_OF_ART")
+# What customers do with "your" product, which is then simply the product.
+_CUSTOM = word_set("buy download install order purchase subscribe upgrade use")
 _MODIFIERS = word_set("amod appos compound nmod npadvmod oprd")
 # After these, "it" is as likely to mean the whole situation, or nothing.
 _IMPERSONAL = word_set(
@@ -78,7 +81,7 @@ class Discourse:
         recent = list(self._recent) if pronoun in {"he", "she"} else list(self._recent)[-1:]
         before = [mention for mentions in recent for mention in mentions]
         if word.role == "poss":
-            scopes = [here]
+            scopes = [here[:1] if pronoun == "it" else here]
         else:
             scopes = []
             before += here if word.role.startswith("nsubj") else []
@@ -93,7 +96,7 @@ class Discourse:
         return None
 
     def _pronouns_for(self, noun: Word, head: Word, verb: Word) -> frozenset[str]:
-        if phrases.is_time(noun) or noun.text in self._party_names:
+        if phrases.is_time(noun) or noun.text in self._party_names or noun.role == "npadvmod":
             return frozenset()
         if noun.role == "attr" and verb.subject and verb.subject.lower not in chatter.POINTERS:
             return frozenset()  # another word for the subject
@@ -121,7 +124,9 @@ def mark_speaker(root: Word, speaker: str) -> None:
     for word in words:
         if not word.tag.startswith("PRP") or word.text == "US":
             continue
-        if word.lower == "we" and is_work:
+        if word.lower == "your" and root.lemma in _CUSTOM and root.subject and root.subject.lower == "i":
+            word.text, word.lemma, word.tag, word.role = "the", "the", "DT", "det"
+        elif word.lower == "we" and is_work:
             word.text, word.lemma, word.tag = "team", "team", "NN"
             word.lefts.insert(0, Word("my", "my", "PRP$", "poss", party=speaker))
         elif word.lower in _SINGULAR or word.lower in _PLURAL:
@@ -165,6 +170,8 @@ def _stand_in(head: Word, pronoun: Word, mention: _Mention) -> None:
         pronoun.referent, pronoun.source = phrase, mention.turn
         return
     phrase.source = mention.turn
+    if _PRONOUNS[pronoun.lower] in {"he", "she"} and phrase.is_name:
+        phrase.entity = EntityType(phrase.entity) if phrase.entity.islower() else EntityType.PERSON
     phrase.words()[0].glued = False
     phrase.rights += pronoun.rights
     head.replace(pronoun, phrase)

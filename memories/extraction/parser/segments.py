@@ -29,7 +29,7 @@ _BOUNDARY = re.compile(
 )
 _FINITE_SIGN = re.compile(r"(?i)\b(?:I|we|he|she|they|it|you|is|are|was|were|has|have|will)\b")
 _FRONTED = re.compile(
-    r"(?i)(?:after|as|at|back|before|by|during|every|for|from|in|last|next|on|once|since|this|"
+    r"(?i)(?:according|after|as|at|back|before|by|during|every|for|from|in|last|next|on|once|since|this|"
     r"today|tomorrow|tonight|until|when|whenever|while|yesterday)\b|.*\bago$"
 )
 _COMPANION = re.compile(r"(?i)(?:^|, )(?:(?:my|our) [\w-]+(?: [\w-]+)?|[\w-]+)$")
@@ -103,6 +103,8 @@ def _is_unfinished(text: str, link: str, rest: str) -> bool:
         return rest.startswith("I ") and bool(_COMPANION.search(text)) and not _has_clause(text)
     if link == "-":  # "9 - 5"
         return text[-1:].isdigit() and rest[:1].isdigit()
+    if not link and text.lower() in chatter.HEDGES:
+        return True
     if link or not _FRONTED.match(text) or _QUESTION.match(rest):
         return False
     return "," not in text and not text.lower().startswith("this is")

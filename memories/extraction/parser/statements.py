@@ -7,7 +7,7 @@ from memories.dates.period import Period, Tense
 from memories.extraction.contract import Facet, Statement, StatementKind
 from memories.extraction.parser import phrases, predicates, profile
 from memories.extraction.parser.lexicon import nouns, topics, verbs, word_set
-from memories.extraction.parser.substance import action_of
+from memories.extraction.parser.phrases import action_of
 from memories.extraction.parser.tree import Word
 from memories.extraction.parser.triples import triples
 
@@ -85,6 +85,8 @@ def _is_evergreen(verb: Word, words: list[Word]) -> bool:
     subject, complement = verb.subject, verb.child("attr", "dobj", "oprd")
     if subject is None or verb.child("neg"):
         return False
+    if verb.carrier.lower == "will":
+        return False
     if verb.lemma == "bear" or (verb.lemma in {"grow", "raise"} and verb.object_of("in")):
         return True
     if verb.lemma in {"be", "have"} and any(word.lemma in _UNCHANGING for word in words):
@@ -100,7 +102,10 @@ def _is_evergreen(verb: Word, words: list[Word]) -> bool:
         )
     if verb.lemma != "be":
         return False
-    if phrases.label(subject) in _UNCHANGING_LABELS or (subject.party and verb.object_of("from")):
+    origin = verb.object_of("from")
+    if phrases.label(subject) in _UNCHANGING_LABELS or (
+        subject.party and origin and not phrases.is_time(origin)
+    ):
         return True
     if complement is None:
         return False

@@ -15,6 +15,8 @@ _RECOGNISED = {
     "LANGUAGE": EntityType.CONCEPT,
     "NORP": EntityType.CONCEPT,
 }
+# A "password manager" is nobody.
+_TOOL_PURPOSES = frozenset({"code", "email", "package", "password", "task", "text", "window"})
 _AMOUNTS = frozenset({"bit", "bunch", "couple", "kind", "lot", "pair", "sort", "ton", "type"})
 
 
@@ -36,15 +38,19 @@ def term(noun: Word, expected: EntityType | None = None) -> Term:
 def type_of(noun: Word, expected: EntityType | None = None) -> EntityType:
     if noun.party:
         return EntityType.PERSON
-    if noun.lower in nouns.PASTIMES or noun.is_verb:
+    if noun.lower in nouns.PASTIMES or (noun.is_verb and noun.role != "acomp"):
         return EntityType.ACTIVITY
+    if isinstance(noun.entity, EntityType):
+        return noun.entity
+    if any(word.lower in _TOOL_PURPOSES for word in noun.dependents("compound")):
+        return EntityType.THING
     if known := nouns.TYPES.get(noun.lemma):
         return known
     if topics.TOPICS.get(noun.lemma) == "technology" and expected is not EntityType.ORGANISATION:
         return EntityType.THING
     if noun.is_name:
         return expected or _RECOGNISED.get(noun.entity, EntityType.THING)
-    if noun.tag.startswith("JJ") or noun.tag == "CD":
+    if noun.role == "acomp" or noun.tag == "CD":
         return EntityType.CONCEPT
     is_bare = not noun.determiner and not noun.owner and not noun.is_plural
     if expected and (is_bare or expected is EntityType.PLACE):

@@ -17,7 +17,7 @@ class Word:
     lemma: str  # in lower case
     tag: str
     role: str
-    entity: str = ""
+    entity: str = ""  # the recogniser's label, or an `EntityType` that the text has shown
     glued: bool = False  # no space comes before it
     lefts: list["Word"] = field(default_factory=list)
     rights: list["Word"] = field(default_factory=list)

@@ -36,9 +36,13 @@ def triples(verb: Word) -> tuple[Triple, ...]:
         for member in phrases.conjuncts(subject):
             found += _predications(verb, member)
     for _, noun in verb.links():
-        if noun is not described and noun.is_noun:
+        if noun is not described and noun.is_noun and not _is_given_up(verb, noun):
             found += _belonging(noun)
     return tuple(dict.fromkeys(t for t in found if t.subject.name != t.object.name))
+
+
+def _is_given_up(verb: Word, noun: Word) -> bool:
+    return noun.role == "dobj" and verb.lemma in {"leave", "lose", "quit", "sell"}
 
 
 def _predications(verb: Word, subject: Word) -> Iterator[Triple]:
@@ -56,11 +60,19 @@ def _triple(predicate: Predicate, subject: Word, target: Word) -> Triple:
         expected = nouns.TYPES[target.lemma]
     else:
         expected = EntityType.PERSON if is_personal else None
-    object_term = term(target, _OBJECT_TYPES.get(relation))
+    if subject.is_name and subject.entity == "GPE" and relation is RelationType.CREATED:
+        expected = EntityType.PERSON
+    elif "office" in words and subject.is_name:
+        expected = EntityType.ORGANISATION
+    is_thing = relation is RelationType.HAS_ATTRIBUTE and target.role == "pobj"
+    expected_object = None if is_thing else _OBJECT_TYPES.get(relation)
+    if words.endswith(("acquired", "acquires")):
+        expected = expected_object = EntityType.ORGANISATION
+    object_term = term(target, expected_object)
     if relation is RelationType.IS_A:
         object_term = Term(name=object_term.name, type=EntityType.CONCEPT)
     elif words in {"has", "have"} and type_of(target) in {EntityType.PERSON, EntityType.ANIMAL}:
-        if not predicate.negated:
+        if not predicate.negated and target.lemma not in nouns.OCCUPATIONS:
             return _bond(subject, phrases.owned_by(phrases.alone(subject), target))
     return Triple(
         subject=term(subject, expected),
@@ -83,7 +95,8 @@ def _equation(verb: Word, subject: Word) -> tuple[Word, list[Triple]] | None:
     holder = _holder(subject)
     if holder is None:
         return None
-    if subject.lemma in nouns.PREMISES and (place := verb.object_of("in", "at", "on")):
+    place = verb.object_of("in", "at", "on")
+    if subject.lemma in nouns.PREMISES and place and not phrases.is_time(place):
         located = Triple(
             subject=term(holder, EntityType.ORGANISATION),
             predicate=f"has {phrases.label(subject)} in",
@@ -103,6 +116,9 @@ def _equation(verb: Word, subject: Word) -> tuple[Word, list[Triple]] | None:
     value = value or (verb.object_of("on", "in", "at") if verb.lemma == "be" else None)
     if value is None or relation is None:
         return None
+    if phrases.is_time(value) and not any(word.lower in nouns.MONTHS for word in value.words()):
+        if value.tag != "CD":  # "tomorrow" would not stay true
+            return None
     is_literal = relation is RelationType.HAS_ATTRIBUTE
     return subject, [
         Triple(
@@ -141,7 +157,7 @@ def _relation_to_value(noun: Word) -> RelationType | None:
 
 
 def _is_bond(noun: Word) -> bool:
-    is_living = nouns.TYPES.get(noun.lemma) in {EntityType.PERSON, EntityType.ANIMAL}
+    is_living = not noun.is_name and type_of(noun) in {EntityType.PERSON, EntityType.ANIMAL}
     return is_living or noun.lemma in nouns.EMPLOYERS or noun.lemma == "team"
 
 
@@ -150,7 +166,12 @@ def _belonging(noun: Word) -> Iterator[Triple]:
     owner = noun.owner
     if owner is None or noun.lemma in nouns.ATTRIBUTES - nouns.EMPLOYERS - nouns.TYPES.keys():
         return
-    if not phrases.is_time(owner) and not phrases.is_time(noun):
+    if not (
+        phrases.is_time(owner)
+        or phrases.is_time(noun)
+        or owner.text.islower()
+        and owner.tag == "NNP"
+    ):
         yield _bond(owner, noun)
 
 
@@ -178,7 +199,7 @@ def _bond(owner: Word, noun: Word, name: Word | None = None) -> Triple:
             EntityType.THING: RelationType.OWNS,
         }.get(target.type, RelationType.RELATED_TO)
     expected = EntityType.PERSON if noun.lemma in nouns.KIN else None
-    predicate = f"has {noun.lower}" if _is_bond(noun) else "has"
+    predicate = f"has {noun.text}" if _is_bond(noun) else "has"
     return Triple(
         subject=term(owner, expected), predicate=predicate, relation=relation, object=target
     )

@@ -8,17 +8,20 @@ from memories.extraction.parser.tree import AUXILIARIES, SUBJECTS, Word
 
 _THIRD_PERSON = {"be": "is", "have": "has"}
 _FRONTED = ("npadvmod", "prep", "advcl")
+_COMMENTS = word_set("acomp advcl advmod attr npadvmod xcomp")
 _DETACHED = word_set("intj parataxis dep")
-_PRONOUN_FOR_ROLE = {"poss": "their", "nsubj": "they", "nsubjpass": "they"}
+
 _KEPT_MARKS = word_set("""- / " ' % $ £ € # + & @""")
 _LOOSE_COMMA = re.compile(r"^[ ,]+|[ ,]+$|,(?= ?,)")
 
 
 def tidy(verb: Word) -> None:
     """Prune a clause, and move what came before its subject to the end."""
-    for head, word in list(verb.links()):
-        if _is_padding(head, word):
-            head.remove(word)
+    if verb.carrier.lower == "do" and verb.carrier is not verb and not verb.child("neg"):
+        verb.remove(verb.carrier)  # "I do like it"
+        verb.tag = "VBP"
+    for head, word in [link for link in verb.links() if _is_padding(*link)]:
+        head.remove(word)
     subject = verb.child(*SUBJECTS, "expl")
     if subject not in verb.lefts or subject is None:
         return
@@ -34,13 +37,17 @@ def tidy(verb: Word) -> None:
             verb.lefts.insert(1, word)
         elif word.role in {"dobj", "neg"}:
             verb.rights.insert(0, word)
-    _agree(verb, subject)
+    for clause in verb.words():
+        if (inner := clause.subject) and (clause is verb or not _is_pronoun(inner, subject)):
+            _agree(clause, inner)
 
 
 def sentence(verb: Word) -> str:
     subject = verb.subject
     text = _join(verb.words(), subject, set())
     text = re.sub(r"\bcan not\b", "cannot", _LOOSE_COMMA.sub("", text))
+    if text.count('"') % 2:
+        text = " ".join(text.replace('"', " ").split())
     first = text.split(" ", 1)[0]
     return text[0].upper() + text[1:] if first.islower() and first.isalpha() else text
 
@@ -54,7 +61,10 @@ def name_of(noun: Word) -> str:
         if is_part or (child.lower == "of" and (noun.is_name or not noun.owner)):
             words += child.words()
     words = [word for word in words if word.lower != "the" or word is not words[0]]
-    return _LOOSE_COMMA.sub("", _join(words, None, None)).strip("\"' ")
+    name = _LOOSE_COMMA.sub("", _join(words, None, None)).strip("\"' ")
+    first = words[0] if words else noun
+    has_sentence_capital = first.text.istitle() and not (first.is_name or first.entity or noun.is_name)
+    return name[:1].lower() + name[1:] if has_sentence_capital and not (first.party or first.referent) else name
 
 
 def phrase(head: Word) -> str:
@@ -80,7 +90,8 @@ def _is_in_name(modifier: Word) -> bool:
 def _is_padding(head: Word, word: Word) -> bool:
     if word.role == "punct":
         if word.text == ",":
-            return head.is_verb or not (head.child("conj") or _is_in_address(head))
+            is_in_list = head.child("conj") or len(head.dependents("amod")) > 1
+            return head.is_verb or not (is_in_list or _is_in_address(head, word))
         return word.text not in _KEPT_MARKS and not (word.glued and word.text == ":")
     if word.role in _DETACHED:
         return word.role == "intj" or word.is_verb
@@ -91,20 +102,26 @@ def _is_padding(head: Word, word: Word) -> bool:
         return is_empty and not (head.lower in {"much", "far"} and word.lower != "very")
     if word.role == "npadvmod" and head.is_verb:  # someone addressed by name
         return word.is_name and word.entity == "PERSON"
-    if word.role == "advcl" and word.tag == "VBG" and not word.child("mark", "advmod"):
-        return head.child("dobj", "prep", "attr") is not None  # a trailing comment
-    return word.role == "aux" and word.lower == "do" and not head.child("neg") and _unstress(head)
+    return head.is_verb and word.role in _COMMENTS and _is_afterthought(head, word)
 
 
-def _unstress(verb: Word) -> bool:
-    verb.tag = "VBP"
-    return True
+def _is_afterthought(verb: Word, word: Word) -> bool:
+    """Whatever trails after a comma, unless it says when."""
+    if word not in verb.rights or phrases.is_time(word) or word.child("mark"):
+        return False
+    before = [w for child in verb.rights[: verb.rights.index(word)] for w in child.words()]
+    return len(before) > 1 and before[-1].text == ","
 
 
-def _is_in_address(head: Word) -> bool:
-    return (head.is_name or head.tag == "CD") and head.child(
-        "appos", "nummod", "npadvmod"
-    ) is not None
+def _is_in_address(head: Word, comma: Word) -> bool:
+    """As in "Austin, Texas" and "June 3, 2024"."""
+    is_followed = head.rights[-1:] != [comma] and head.child("appos", "nummod") is not None
+    return is_followed and head.entity in {"DATE", "GPE", "FAC"}
+
+
+def _is_pronoun(word: Word, subject: Word) -> bool:
+    """Whether the speaker, being the sentence's subject, is "they" at this later mention."""
+    return word.party is not None and word.party == subject.party
 
 
 def _agree(verb: Word, subject: Word) -> None:
@@ -148,7 +165,9 @@ def _join(words: list[Word], subject: Word | None, named: set[str] | None) -> st
 def _for_party(word: Word, name: str, subject: Word | None, named: set[str] | None) -> str:
     if named is not None and name in named:
         is_reflexive = word.lower.endswith(("self", "selves"))
-        return "themselves" if is_reflexive else _PRONOUN_FOR_ROLE.get(word.role, "them")
+        if is_reflexive or word.lower in {"me", "us"}:
+            return "themselves" if is_reflexive else "them"
+        return "their" if word.role == "poss" else "they"
     # "They" is clear only where it can mean nobody but the subject.
     if named is not None and word is subject:
         named.add(name)

@@ -4,10 +4,11 @@ from memories.extraction.parser.lexicon import word_set
 
 # As written, wherever they stand.
 FILLERS = word_set("""
-    actually as_a_matter_of_fact as_i_mentioned as_i_said as_you_know basically believe_it_or_not
-    btw by_the_way for_the_record for_what_it_is_worth frankly fwiw fyi haha hahaha honestly
-    in_fact literally lmao lol obviously of_course omg personally seriously tbh to_be_honest ugh uh
-    um unfortunately fortunately luckily sadly thankfully
+    actually as_a_matter_of_fact as_i_mentioned as_i_said as_you_know at_the_moment basically
+    believe_it_or_not brb btw by_the_way for_the_record for_what_it_is_worth fortunately frankly
+    fwiw fyi haha hahaha honestly in_fact literally lmao lol luckily obviously of_course omg
+    on_a_different_note on_another_note personally sadly seriously speaking_of_which tbh thankfully
+    these_days to_be_honest ugh uh um unfortunately
 """)
 # As written, at the start of a sentence.
 OPENERS = word_set("""
@@ -24,8 +25,8 @@ PAUSES = word_set("""
     thank_you update well
 """)
 EMPTY_ADVERBS = word_set("""
-    absolutely again already also anyway certainly completely currently definitely either even
-    finally generally however indeed instead just kinda lately now nowadays please pretty quite
+    absolutely again all already also anyway both certainly completely currently definitely either
+    even finally generally however indeed instead just kinda lately now nowadays please pretty quite
     really right simply so still super then though too totally truly very well yet
 """)
 # As written. They put their whole sentence in doubt.
@@ -34,8 +35,9 @@ CONDITIONS = word_set("""
     pretend provided_that suppose supposing unless what_if
 """)
 HEDGES = word_set("""
-    according_to allegedly apparently hopefully likely maybe one_day perhaps possibly presumably
-    probably reportedly rumor rumour some_day someday supposedly unlikely whether
+    according_to allegedly apparently hopefully i_believe i_guess i_heard i_reckon i_suppose i_think
+    likely maybe not_sure one_day or_something perhaps possibly presumably probably reportedly rumor
+    rumour some_day someday supposedly unlikely whether
 """)
 DOUBTFUL_MODALS = word_set("could may might ought should would")
 # What a speaker does in or about the conversation itself.
@@ -47,45 +49,54 @@ TALKING = word_set("""
 """)
 # Of anyone or anything: how it strikes the speaker, or what is merely said of it.
 IMPRESSIONS = word_set("""
-    amaze appear believe blow brighten claim encourage feel hope inspire matter motivate remind
-    rock rumor rumour say seem sound suck suppose tell think touch wish wonder
+    amaze appear believe blow brighten claim encourage feel hope inspire lift matter motivate remind
+    resonate rock rumor rumour say seem sound suck suppose symbolize tell think touch wish wonder
 """)
 # They say little unless a name, a number or a date comes with them.
 LIGHT_VERBS = word_set("""
-    bring catch check come continue do find give help hold keep know let look miss need put see
-    send share show stay talk try
+    bring catch check chill come continue do find focus give grab hang help hold keep know let
+    listen look miss need push put reach see send share show stay talk try
 """)
 MOODS = word_set("""
-    able afraid alive alright amazed angry annoyed ashamed available aware back blessed bored busy
-    calm certain cold confident confused curious delighted determined disappointed done down drained
-    eager embarrassed emotional excited exhausted fine free frustrated full glad grateful happy
-    here home honored honoured hopeful hot hungry impressed inspired keen kidding joking late lazy
-    lost lucky mad motivated moved nervous off ok okay overwhelmed pleased positive proud psyched
-    pumped ready relaxed relieved sad satisfied scared serious shocked sick sleepy sorry starving
-    stoked stressed stuck sure surprised swamped thankful there thirsty thrilled tired touched
-    unsure up upset well worried
+    able afraid alive alright amazed angry annoyed ashamed available aware back blessed blown bored
+    busy calm certain cold confident confused curious delighted determined disappointed done down
+    drained eager embarrassed emotional excited exhausted fine focused free frustrated full glad
+    grateful happy here home honored honoured hopeful hot hungry impressed inspired joking keen
+    kidding late lazy lost lucky mad motivated nervous off ok okay overwhelmed pleased positive
+    proud psyched pumped ready relaxed relieved sad satisfied scared serious shocked sick sleepy
+    sorry starving stoked stressed stuck sure surprised swamped thankful there thirsty thrilled
+    tired touched unsure up upset well worried
 """)
 OPINIONS = word_set("""
     adorable amazing annoying awesome awful bad beautiful best better boring breathtaking brilliant
-    calming challenging clear comforting cool correct crazy crucial cute delicious different
-    difficult easy enjoyable essential excellent exciting fabulous fair fantastic fascinating
-    fulfilling fun funny good gorgeous great handy hard helpful hectic horrible huge important
-    impressive incredible inspiring intense interesting invaluable key kind lovely magical
-    meaningful memorable neat nice odd peaceful perfect powerful precious pretty priceless real
-    refreshing relaxing rewarding ridiculous right rough satisfying scary silly special strange
-    stressful stunning stupid super supportive sweet terrible terrific therapeutic tough tricky true
-    unbelievable unforgettable unique useful vital weird wild wonderful worth worthwhile wrong
+    calming challenging clear comforting cool correct cozy crazy crucial cute delicious different
+    difficult easy enjoyable essential excellent exciting eye-opening fabulous fair fantastic
+    fascinating fulfilling fun funny good gorgeous great handy hard heartbreaking hectic helpful
+    horrible huge important impressive incredible informative insane inspiring intense interesting
+    invaluable key kind lovely magical meaningful memorable neat nice odd peaceful perfect powerful
+    precious pretty priceless real refreshing relaxing rewarding ridiculous right rough satisfying
+    scary sick_of silly special strange stressful stunning stupid super supportive sweet terrible
+    terrific therapeutic tough tricky true unbelievable unforgettable unique uplifting useful vital
+    weird wild wonderful worth worthwhile wrong
 """)
 # Nouns that stand for something that the sentence does not give.
 VAGUE = word_set("""
-    advice all answer anybody anyone anything attitude bit blast blessing bunch chance chat clue
-    comfort conversation difference effort encouragement energy everybody everyone everything
-    example experience explanation fact favor favour feedback feeling fun happiness help hope idea
-    impact info information inspiration journey joy kindness less life look lot love luck memory
-    message mind mistake moment mood more motivation much nobody none nothing one ones opinion
-    other peace people perspective photo pic picture pleasure point positivity progress question
-    reason reminder reply response rest sec sense shot smile somebody someone something strength
-    stuff suggestion support thank thing thought tip ton vibe way weather word world
+    advice all answer anybody anyone anything attitude bit blast blessing bunch challenge chance
+    chat clue comfort conversation difference effort encouragement energy error everybody everyone
+    everything example experience explanation fact favor favour feedback feeling fun happiness help
+    hope idea impact info information inspiration journey joy kindness less life look lot love luck
+    memory message mind mistake moment mood more motivation much news nobody none nothing one ones
+    opinion opportunity other peace people perspective photo pic picture pleasure point positive
+    positivity power progress question reason reminder reply response rest sec sense shot smile
+    somebody someone something strength stuff suggestion support thank thing thought tip ton typo
+    vibe way weather win word world
 """)
 # As written. They point at something outside the sentence.
 POINTERS = word_set("here such that there these this those")
+# Moods of a person, but lasting states of a thing.
+STATUSES = word_set("available cold done down free full hot late lost off ready stuck up")
+# Adverbs that complete a verb.
+MANNERS = word_set("""
+    abroad alone daily downtown early freelance full-time monthly nightly overseas part-time remote
+    remotely weekly
+""")

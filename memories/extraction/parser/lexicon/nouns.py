@@ -4,12 +4,14 @@ from memories.extraction.contract import EntityType
 from memories.extraction.parser.lexicon import word_map, word_set
 
 FEMALE_KIN = word_set("""
-    aunt auntie daughter fiancee fiancée girlfriend goddaughter gran granddaughter grandma
-    grandmother granny mama mom mother mum nan niece sister stepdaughter stepmother stepsister wife
+    aunt auntie daughter daughter-in-law ex-wife fiancee fiancée girlfriend goddaughter gran
+    granddaughter grandma grandmother granny mama mom mother mother-in-law mum nan niece sister
+    sister-in-law stepdaughter stepmother stepsister wife
 """)
 MALE_KIN = word_set("""
-    boyfriend brother dad father fiance fiancé godson grandad granddad grandfather grandpa grandson
-    husband nephew papa son stepbrother stepdad stepfather stepson uncle
+    boyfriend brother brother-in-law dad ex-husband father father-in-law fiance fiancé godson
+    grandad granddad grandfather grandpa grandson husband nephew papa son son-in-law stepbrother
+    stepdad stepfather stepson uncle
 """)
 PARTNERS = word_set(
     "boyfriend fiance fiancé fiancee fiancée girlfriend husband partner spouse wife"
@@ -19,9 +21,9 @@ KIN = (FEMALE_KIN | MALE_KIN | PARTNERS) | word_set("""
     youngest
 """)
 ACQUAINTANCES = KIN | word_set("""
-    assistant boss buddy classmate client colleague contact coworker cofounder customer ex flatmate
-    friend gp housemate landlady landlord mate mentor neighbor neighbour roommate supervisor
-    teammate
+    assistant boss buddy classmate client co-founder co-worker cofounder colleague contact coworker
+    customer ex flatmate friend gp housemate landlady landlord mate mentor neighbor neighbour
+    roommate supervisor teammate
 """)
 OCCUPATIONS = word_set("""
     accountant actor admin administrator adviser advisor analyst apprentice architect artist
@@ -56,32 +58,34 @@ INSTRUMENTS = word_set("""
     trumpet ukulele viola violin
 """)
 PASTIMES = word_set("""
-    badminton baking ballet baseball basketball birdwatching boxing camping chess climbing cooking
-    cricket crochet cycling dancing drawing fishing football gaming gardening golf hiking hockey
-    jogging judo karate kayaking knitting meditation painting photography pilates poker pottery
-    reading rowing rugby running sailing sewing singing skating skiing snowboarding soccer squash
-    surfing swimming tennis travel traveling travelling volleyball woodworking writing yoga
+    badminton baking ballet baseball basketball birdwatching bouldering boxing camping chess
+    climbing cooking cricket crochet cycling dancing drawing fishing football gaming gardening golf
+    hiking hockey jogging judo karate kayaking knitting meditation painting photography pilates
+    poker pottery reading rowing rugby running sailing sewing singing skating skiing snowboarding
+    soccer squash surfing swimming tennis travel traveling travelling volleyball woodworking writing
+    yoga
 """)
 OCCASIONS = word_set("""
     anniversary appointment audit birthday breakfast ceremony checkup class competition concert
-    conference deadline demo deploy deployment dinner exam festival flight freeze funeral
-    graduation hackathon holiday incident interview kickoff launch lesson lunch marathon meeting
-    migration offsite operation outage parade party presentation race recital release retro
+    conference deadline demo deploy deployment dinner exam festival flight freeze funeral graduation
+    hackathon holiday incident interview kickoff launch lesson lunch maintenance marathon meeting
+    migration offsite operation outage parade party planning presentation race recital release retro
     retrospective reunion review rollout session sprint standup summit surgery tournament trip
     vacation visit wedding workshop
 """)
 AILMENTS = word_set("""
-    adhd allergy anaemia anemia anxiety apnea apnoea arthritis asthma autism cancer cholesterol
-    condition depression diabetes disease disorder dyslexia eczema epilepsy fever hypertension
-    infection injury insomnia intolerance migraine phobia pressure syndrome
+    adhd allergy anaemia anemia anxiety apnea apnoea arthritis asthma attack autism cancer
+    cholesterol condition depression diabetes disease disorder dyslexia eczema epilepsy fever flu
+    headache hypertension infection injury insomnia intolerance migraine pain phobia pressure rash
+    stroke syndrome ulcer
 """)
 MONTHS = word_set("""
     january february march april may june july august september october november december
 """)
 WEEKDAYS = word_set("monday tuesday wednesday thursday friday saturday sunday")
 TIMES = (MONTHS | WEEKDAYS | {f"{day}s" for day in WEEKDAYS}) | word_set("""
-    a.m. afternoon age am autumn day decade evening fall fortnight hour midnight minute month
-    morning night noon o'clock p.m. pm quarter spring summer time today tomorrow tonight week
+    a.m. afternoon age am autumn day decade end evening fall fortnight hour midnight minute month
+    morning night noon o'clock p.m. pm quarter spring start summer time today tomorrow tonight week
     weekday weekend while winter year yesterday
 """)
 
@@ -101,7 +105,7 @@ TYPES = word_map(
             warehouse
         """,
         EntityType.CONCEPT: """
-            art biology budget chemistry economics history jazz law literature math mathematics
+            art biology budget chemistry degree economics history phd jazz law literature math mathematics
             maths medicine music philosophy physics policy politics psychology rule science
         """,
     }
@@ -144,8 +148,8 @@ SLOTS = word_map(
 )
 # A value follows these, where a kind would follow other nouns: "The budget is 500 euros".
 ATTRIBUTES = frozenset(SLOTS) | word_set("""
-    anniversary budget code color colour cost date deadline id language limit password price rent
-    salary size status timeout type version
+    anniversary budget code color colour cost date deadline id language limit number password price
+    rent salary size status timeout type version
 """)
 AIMS = word_set("aim ambition dream goal objective plan resolution target")
 HOBBIES = word_set("hobby interest passion pastime")

@@ -76,8 +76,8 @@ NAMING = word_set("call name nickname")
 PLANNING = word_set("aim arrange decide intend mean plan prepare schedule set want")
 # What "want to" must go on with to be a goal, where otherwise it is a wish or a request.
 STRIVING = word_set("""
-    achieve become complete finish graduate improve launch learn lose master pass pursue qualify
-    quit reach retire run save study
+    achieve become build buy complete finish graduate improve launch learn lose master open pass
+    pursue qualify quit reach retire run save start study switch write
 """)
 # These go on being so, whatever date is mentioned.
 STATES = word_set("""
@@ -100,12 +100,21 @@ TEAMWORK = word_set("""
 SELF_DESCRIBING = word_set("dislike hate live love own prefer work")
 # Common enough to be trusted as a verb where the tagger has taken it for a noun.
 COMMON = (LIKING | DISLIKING | ACQUIRING | TEAMWORK | STATES) | word_set("""
-    arrive attend bake be begin call cause change close coach code come commute conflict contain
-    contradict cook cover crash create cycle depend design do drink eat end expire fail fly follow
-    go grow handle happen help imply include join keep last lead learn leave look make manage mean
-    meet move open paint pay plan play practice practise precede read renew report return review
-    ride run send sing sleep smoke start stay stop study swim take teach train travel trigger turn
-    visit volunteer wake walk want watch wear write
+    arrive attend bake be begin block break call cause change close coach code come commute conflict
+    contain contradict cook cover crash create cycle depart depend design do drink eat end expire
+    fail finish fly follow go grow handle happen help imply include increase join keep land last
+    lead learn leave look make manage mean meet move open paint pay plan play practice practise
+    precede process read reduce renew report return review ride run send serve sing sleep smoke
+    start stay stop study supply swim sync take teach train travel trigger turn visit volunteer wake
+    walk want watch wear write
 """)
 # Past tenses that differ from their participles.
 PAST_OF_PARTICIPLE = {"drawn": "drew", "driven": "drove", "run": "ran", "written": "wrote"}
+# What follows "in", "at", "to" or "from" after these is likely to be a name.
+PLACING = word_set("base bear fly go grow live move relocate start study travel work")
+# Said in the progressive, these go on for weeks. Others tell only what the speaker is doing now.
+UNDERTAKINGS = word_set("""
+    build coach date design develop expect fly learn live manage marry move organise organize plan
+    prepare read recover relocate renovate rent research run save start study take teach train
+    travel use visit volunteer work write
+""")

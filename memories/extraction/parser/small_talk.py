@@ -1,0 +1,195 @@
+"""Telling what is worth remembering from moods, opinions and talk about the conversation."""
+
+from memories.extraction.parser import phrases
+from memories.extraction.parser.lexicon import chatter, nouns, topics, verbs, word_set
+from memories.extraction.parser.tree import Word
+
+_COMPLEMENTS = ("dobj", "attr", "acomp", "oprd")
+_COMPLETE_ALONE = word_set("""
+    crash die divorce drink drive expire fail graduate marry meditate move resign retire smoke
+    snore swim
+""")
+_INCOMPLETE_ALONE = word_set("be do finish get go have quit see stop try win")
+_GENERAL_TRUTHS = (frozenset(verbs.RELATIONS) | frozenset(verbs.CONVERSES)) - word_set("""
+    be_at be_in become create get have know learn like love make mean play
+""")
+_AMOUNTS = word_set("bit bunch kind lot sort ton")
+_AFFECTING = word_set("bring get give help keep make show teach")
+_NOTABLE = word_set("best_friend fan friend")
+
+
+def is_small_talk(verb: Word) -> bool:
+    subject = verb.subject or verb.child("attr")
+    action = phrases.action_of(verb)
+    if subject is None or verb.lemma in chatter.IMPRESSIONS or _has_inner_question(verb, action):
+        return True
+    if _is_taste(verb):
+        return False
+    is_habit = action is not verb and verb.lemma in {"learn", "quit", "start", "stop", "use"}
+    if (_is_empty(action) and not (is_habit and not action.rights)) or _is_opinion(action, subject) or _is_effect_on_speaker(action, subject):
+        return True
+    if any(word.party for word in phrases.conjuncts(subject)):
+        return _is_passing(verb, action, subject)
+    return not _is_worth_describing(subject, verb)
+
+
+def _is_taste(verb: Word) -> bool:
+    """As in "I prefer short answers", where the noun alone would be too vague."""
+    target = verb.child("dobj")
+    if verb.lemma not in verbs.LIKING | verbs.DISLIKING or target is None or target.determiner:
+        return False
+    qualities = [word for word in target.dependents("amod") if word.lower not in chatter.OPINIONS]
+    return bool(qualities) and target.is_plural
+
+
+def _is_specific(*heads: Word) -> bool:
+    return any(
+        word.is_name
+        or (word.tag == "CD" and word.lower != "one")
+        or word.lemma in topics.TOPICS
+        or word.lemma in nouns.TYPES
+        for head in heads
+        for word in head.words()
+    )
+
+
+def _is_dated(verb: Word) -> bool:
+    return any(phrases.is_time(word) and word.lemma != "time" for word in verb.words())
+
+
+def _has_inner_question(verb: Word, action: Word) -> bool:
+    if action.lemma in {"learn", "know"} and action.child("xcomp"):
+        return False  # "I know how to weld"
+    return any(word.lower in {"how", "what", "whatever", "why"} for word in verb.words())
+
+
+def _is_vague(noun: Word) -> bool:
+    if noun.lemma not in chatter.VAGUE or noun.is_name or noun.child("compound", "nummod"):
+        return False
+    if noun.lemma == "experience" and noun.object_of("in", "with"):
+        return False
+    content = noun.object_of("of")
+    return content is None or noun.lemma not in _AMOUNTS or _is_vague(content)
+
+
+def _is_empty(action: Word) -> bool:
+    """Whether the predicate has nothing to it: "I did", "I learned a lot"."""
+    if complement := action.child(*_COMPLEMENTS):
+        is_spell = complement.lemma in {"day", "night", "time", "week", "weekend", "while"}
+        if is_spell and action.lemma in {"be", "have"}:
+            return not complement.child("nummod", "compound")
+        return _is_vague(complement)
+    objects = [word for word in action.words() if word.role == "pobj" and not phrases.is_time(word)]
+    if objects:
+        return _is_vague(objects[0])
+    if action.lemma in _COMPLETE_ALONE or action.lemma in topics.TOPICS:
+        return False
+    if action.lemma in _INCOMPLETE_ALONE and action.subject and action.subject.party:
+        return not action.child("xcomp", "ccomp", "prt")
+    is_described = action.subject is not None and not action.subject.party
+    if is_described and (action.child("neg", "prt", "auxpass", "advmod") or action.tag == "VBG"):
+        return action.lemma == "do"
+    is_placed = any(word.lower in chatter.MANNERS for word in action.dependents("advmod"))
+    return not (is_placed or action.child("prep", "xcomp", "ccomp", "npadvmod", "advcl"))
+
+
+def _is_effect_on_speaker(action: Word, subject: Word) -> bool:
+    """As in "Music keeps me going". An effect on their health does matter."""
+    affected = action.child("ccomp", "dative", "dobj")
+    if action.lemma not in _AFFECTING or subject.party or affected is None:
+        return False
+    if not (affected.subject or affected).party or subject.lemma in nouns.ACQUAINTANCES:
+        return False
+    return not any(topics.TOPICS.get(word.lemma) == "health" for word in action.words())
+
+
+def _is_opinion(action: Word, subject: Word) -> bool:
+    complement = action.child("acomp", "attr", "oprd")
+    if complement is None:
+        is_feeling = action.lower in chatter.MOODS or action.lower in chatter.OPINIONS
+        return is_feeling and action.tag in {"VBN", "VBG"} and action.lemma != "move"
+    word = "" if complement.determiner else complement.lower
+    if complement.object_of("at") and word in {"good", "bad", "great", "terrible"}:
+        return False
+    if complement.object_of("of") and word in {"afraid", "scared", "terrified"}:
+        return False
+    if word in chatter.OPINIONS:
+        return not (word in {"sweet", "fair"} and complement.lefts)
+    if word in chatter.MOODS:
+        is_person = subject.party or subject.lemma in nouns.ACQUAINTANCES
+        return bool(is_person or subject.entity == "PERSON") or word not in chatter.STATUSES
+    is_praised = any(word.lower in chatter.OPINIONS for word in complement.dependents("amod"))
+    return is_praised and complement.lemma not in _NOTABLE | nouns.OCCUPATIONS
+
+
+def _is_passing(verb: Word, action: Word, subject: Word) -> bool:
+    """For what speakers say of themselves."""
+    is_specific, is_dated = _is_specific(*verb.rights), _is_dated(verb)
+    if verb.lemma in chatter.TALKING or action.lemma in chatter.TALKING:
+        is_due = verb.lower == "expecting" and any(word.lemma in nouns.KIN for word in verb.words())
+        return not is_due and not (verb.lower == "agreed" and action is not verb)
+    if verb.lemma == "be":
+        if verb.child(*_COMPLEMENTS):
+            return subject.lower == "we" and verb.child("attr") is not None
+        return not (is_specific or verb.object_of("from", "into")) or bool(verb.object_of("like"))
+    if verb.lemma == "look":
+        return verb.object_of("after") is None
+    if verb.carrier.lower == "must" or (verb.lemma in {"have", "need"} and action is not verb):
+        return not (is_dated or action.lemma == "avoid") or action.lemma in chatter.LIGHT_VERBS
+    if verb.carrier.lower == "will" or (verb.lower == "going" and action is not verb):
+        is_named = any(word.is_name for word in verb.words())
+        return not (is_named or (is_dated and action.lemma not in chatter.LIGHT_VERBS))
+    if verb.lemma == "need":  # a request, unless it is a standing need
+        concerns = {topics.TOPICS.get(word.lemma) for word in verb.words()}
+        return concerns.isdisjoint({"allergy", "health"})
+    target = action.child("dobj")
+    if verb.lemma in verbs.LIKING and target and target.determiner == "the":
+        # Praise for something that the listener has shown.
+        is_general = _is_specific(target) or target.child("prep", "compound")
+        return verb.lemma != "prefer" and not is_general
+    is_light = action.lemma in chatter.LIGHT_VERBS or verb.lemma in {"try", "keep"}
+    is_momentary = verb.tag == "VBG" and verb.carrier.lemma == "be" and verb.lemma not in verbs.UNDERTAKINGS
+    if is_light or is_momentary or (verb.tag == "VBG" and not action.child("dobj", "prep", "xcomp") and action is verb):
+        return not is_specific and not is_dated and not (verb.carrier.lower == "can" and target)
+    return False
+
+
+def _is_worth_describing(subject: Word, verb: Word) -> bool:
+    says_something_specific = _is_specific(*verb.rights)
+    if subject.lemma in nouns.TIMES and not subject.child("compound", "poss"):
+        return says_something_specific and any(word.party for word in verb.words())
+    if _is_vague(subject) or not (subject.is_noun or subject.tag == "VBG"):
+        is_counted = subject.tag == "CD" and subject.object_of("of") is not None
+        return (
+            (is_counted and says_something_specific)
+            or _states_relation(verb)
+            and subject.tag == "JJ"
+        )
+    if verb.child("expl"):
+        return any(word.is_name or word.tag == "CD" or word.owner for word in verb.words())
+    if subject.is_name or subject.owner:
+        return True
+    if _states_relation(verb) or _is_definition(verb, subject):
+        return True
+    if subject.determiner == "the":
+        is_known = subject.lemma in nouns.ATTRIBUTES or subject.child("compound") is not None
+        return is_known or says_something_specific or _is_specific(subject)
+    is_measured = any(word.is_name or word.tag == "CD" for word in verb.words())
+    is_routine = _is_dated(verb) and (_is_specific(subject) or verb.child("auxpass") is not None)
+    is_rule = verb.carrier.lower == "must" or verb.lemma == "need"
+    is_preferred = any(word.lower in nouns.FAVOURITE | nouns.HOBBIES for word in verb.words())
+    return is_measured or is_routine or is_preferred or (is_rule and _is_specific(verb))
+
+
+def _states_relation(verb: Word) -> bool:
+    head = verb.child("attr", "acomp") or verb
+    keys = [head.lemma, *(f"{head.lemma} {word.lower}" for word in head.dependents("prep"))]
+    is_ordered = verb.object_of("before", "after", "during") is not None
+    return is_ordered or not _GENERAL_TRUTHS.isdisjoint(keys)
+
+
+def _is_definition(verb: Word, subject: Word) -> bool:
+    kind = verb.child("attr")
+    if kind is None or subject.tag == "VBG" or subject.determiner == "the":
+        return False
+    return kind.determiner in {"a", "an"} and not kind.rights and subject.lemma not in nouns.KIN
