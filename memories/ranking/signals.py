@@ -167,7 +167,7 @@ def only_date(scene: Scene) -> Values | None:
     """The date again, where the query gives nothing else to go on."""
     if scene.query.has_subject or (said := date(scene)) is None:
         return None
-    happened = event_date(scene)
+    happened = _happened_then(scene)
     return said if happened is None else np.maximum(said, happened)
 
 
@@ -185,7 +185,13 @@ def told_date(scene: Scene) -> Values | None:
 
 
 def event_date(scene: Scene) -> Values | None:
-    """Analysis found that it tells of such a period. The vaguer its date, the less that says."""
+    """Its event time is in such a period. It earns what `date` has not given it already."""
+    said, happened = date(scene), _happened_then(scene)
+    return None if said is None or happened is None else np.maximum(happened - said, 0)
+
+
+def _happened_then(scene: Scene) -> Floats | None:
+    """The vaguer an event's date, the less its overlap with the query's says."""
     candidates = scene.candidates
     if not scene.query.periods or candidates.event_from is None or candidates.event_to is None:
         return None
