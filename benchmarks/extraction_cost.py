@@ -18,7 +18,7 @@ import psycopg
 from spacy.language import Language
 
 from benchmarks import hardware, locomo
-from benchmarks.client import Client, ServiceError
+from benchmarks.client import Client, Message, ServiceError
 from benchmarks.locomo import Conversation, Session
 from benchmarks.service import running_service
 from benchmarks.tables import print_table
@@ -42,7 +42,8 @@ _BUSY = """
     SELECT FROM tenants_job WHERE status = 'running' OR (status = 'queued' AND due_at <= now())
 """
 _JOB = """
-    SELECT status, attempts, error, result, finished_at - claimed_at FROM tenants_job WHERE id = %s
+    SELECT status, attempts, error, result, finished_at - claimed_at FROM tenants_job
+    WHERE kind = 'analyse' AND payload->'memories' ? %s
 """
 _CONTENTS = "SELECT content FROM memories_memory WHERE id = ANY(%s::uuid[])"
 
@@ -66,9 +67,13 @@ class Meter:
     embedder: Embedder
 
     def cost(self, user_id: str, session: Session) -> Cost:
-        job_id = self._post(user_id, session)
+        messages = [
+            Message("user", turn.speaker, turn.content, session.occurred_at)
+            for turn in session.turns
+        ]
+        ids = self.client.add_messages(user_id, session.id, messages, extract=True)
         self._wait_until_idle()
-        seconds, facts = self._outcome(job_id)
+        seconds, facts = self._outcome(ids[0])
         texts = [turn.content for turn in session.turns]
         start = time.perf_counter()
         list(self.nlp.pipe(texts))
@@ -77,14 +82,6 @@ class Meter:
             self.embedder.embed_texts(facts)
         return Cost(len(texts), len(facts), seconds, parsed - start, time.perf_counter() - parsed)
 
-    def _post(self, user_id: str, session: Session) -> str:
-        said = {"role": "user", "occurred_at": session.occurred_at}
-        messages = [
-            {**said, "name": each.speaker, "content": each.content} for each in session.turns
-        ]
-        body = {"user_id": user_id, "session_id": session.id, "messages": messages, "extract": True}
-        return str(self.client._post("/v1/messages", body)["job_id"])
-
     def _wait_until_idle(self) -> None:
         deadline = time.monotonic() + IDLE_SECONDS
         while self.database.execute(_BUSY).rowcount:
@@ -92,8 +89,8 @@ class Meter:
                 raise ServiceError(f"The worker was still busy after {IDLE_SECONDS} s.")
             time.sleep(POLL_SECONDS)
 
-    def _outcome(self, job_id: str) -> tuple[float, list[str]]:
-        [(status, attempts, error, result, took)] = self.database.execute(_JOB, [job_id])
+    def _outcome(self, message_id: str) -> tuple[float, list[str]]:
+        [(status, attempts, error, result, took)] = self.database.execute(_JOB, [message_id])
         if (status, attempts) != ("succeeded", 1):
             raise ServiceError(f"An analysis job did not succeed at its first attempt. {error}")
         rows = self.database.execute(_CONTENTS, [result["memory_ids"]])
