@@ -1,5 +1,6 @@
 """The command lines of the web server, the worker and Beat."""
 
+import os
 import subprocess
 import sys
 
@@ -49,6 +50,8 @@ def worker(config: Config) -> Program:
         # Job rows coordinate the workers, so they have nothing to tell each other.
         *("--without-gossip", "--without-mingle", "--without-heartbeat"),
         f"--loglevel={config.log_level}",
+        # Someone is waiting for a search, and nobody for a job.
+        niceness=5,
     )
 
 
@@ -56,10 +59,15 @@ def beat(config: Config) -> Program:
     return _python("beat", *CELERY, "beat", f"--loglevel={config.log_level}")
 
 
-def _python(name: str, *arguments: str) -> Program:
+def _python(name: str, *arguments: str, niceness: int = 0) -> Program:
     def launch() -> subprocess.Popen[bytes]:
-        return subprocess.Popen(
-            [sys.executable, "-u", *arguments], stdin=subprocess.DEVNULL, start_new_session=True
+        # -P: a graph.py or celery.py in the folder where `up` was typed must not be imported.
+        process = subprocess.Popen(
+            [sys.executable, "-u", "-P", *arguments],
+            stdin=subprocess.DEVNULL,
+            start_new_session=True,
         )
+        os.setpriority(os.PRIO_PROCESS, process.pid, os.nice(0) + niceness)
+        return process
 
     return Program(name, launch)

@@ -2,14 +2,14 @@
 
 import json
 import logging
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from http import HTTPStatus
 from typing import Any
 
 import psycopg.errors
 from django.core.exceptions import RequestDataTooBig, TooManyFieldsSent
 from django.db import DatabaseError, InterfaceError, OperationalError
-from django.http import HttpRequest, HttpResponse, HttpResponseBase, UnreadablePostError
+from django.http import HttpRequest, HttpResponse, UnreadablePostError
 from ninja.errors import AuthenticationError, HttpError, ValidationError
 from pydantic import BaseModel, Field
 
@@ -43,13 +43,13 @@ class ProblemOut(BaseModel):
 def respond_to(request: HttpRequest, error: Any) -> HttpResponse:
     if isinstance(error, ValidationError):
         faults = [(_located(each), explain(each)) for each in _details(error)]
-        return _response(422, " ".join(f"{field}: {why}" for field, why in faults), faults)
+        return problem_response(422, " ".join(f"{field}: {why}" for field, why in faults), faults)
     problem = _as_problem(error)
     if problem is None:
         logger.error("Unhandled error in %s", request.resolver_match, exc_info=error)
-        return _response(500, "The service failed. Its log has the cause.")
+        return problem_response(500, "The service failed. Its log has the cause.")
     faults = [(problem.field, problem.detail)] if problem.field else []
-    return _response(problem.status, str(problem), faults)
+    return problem_response(problem.status, str(problem), faults)
 
 
 def _details(error: ValidationError) -> list[Any]:
@@ -84,7 +84,9 @@ def _as_problem(error: BaseException) -> Problem | None:
     return None
 
 
-def _response(status: int, detail: str, faults: Sequence[tuple[str, str]] = ()) -> HttpResponse:
+def problem_response(
+    status: int, detail: str, faults: Sequence[tuple[str, str]] = ()
+) -> HttpResponse:
     problem = ProblemOut(
         title=HTTPStatus(status).phrase,
         status=status,
@@ -97,32 +99,3 @@ def _response(status: int, detail: str, faults: Sequence[tuple[str, str]] = ()) 
     if status == HTTPStatus.SERVICE_UNAVAILABLE:
         response["Retry-After"] = "1"
     return response
-
-
-def middleware(
-    get_response: Callable[[HttpRequest], HttpResponseBase],
-) -> Callable[[HttpRequest], HttpResponseBase]:
-    """Reword the refusals that Django makes before any route is reached."""
-
-    def reworded(request: HttpRequest) -> HttpResponseBase:
-        if request.encoding and request.path_info.startswith("/v1/"):
-            # Django would read the query string in the charset of the Content-Type header.
-            request.encoding = "utf-8"
-        response = get_response(request)
-        status = response.status_code
-        if status < 400 or not request.path_info.startswith("/v1/"):
-            return response
-        if response.get("Content-Type") == CONTENT_TYPE:
-            return response
-        allowed = response.get("Allow")
-        details = {
-            400: "The Host header is not in MEMORYSITE_ALLOWED_HOSTS, or the request is malformed.",
-            404: "There is no such route. See /v1/docs; routes have no trailing slash.",
-            405: f"This route takes {allowed}.",
-        }
-        problem = _response(status, details.get(status, HTTPStatus(status).description))
-        if allowed:
-            problem["Allow"] = allowed
-        return problem
-
-    return reworded

@@ -1,0 +1,44 @@
+"""The way in to /v1, which passes the console's middleware by: a key needs no session or CSRF."""
+
+from collections.abc import Callable
+
+from django.core.exceptions import DisallowedHost
+from django.http import HttpRequest, HttpResponse, HttpResponseBase
+from django.urls import Resolver404, resolve
+
+from tenants.api.problems import problem_response
+
+View = Callable[[HttpRequest], HttpResponseBase]
+
+
+def service_api(get_response: View) -> View:
+    def dispatch(request: HttpRequest) -> HttpResponseBase:
+        return _serve(request) if request.path_info.startswith("/v1/") else get_response(request)
+
+    return dispatch
+
+
+def _serve(request: HttpRequest) -> HttpResponse:
+    try:
+        request.get_host()
+        request.resolver_match = route = resolve(request.path_info)
+    except DisallowedHost:
+        return problem_response(400, "The Host header is not in MEMORYSITE_ALLOWED_HOSTS.")
+    except Resolver404:
+        return _no_route()
+    if route.url_name == "api-root":  # ninja's stand-in, which only raises
+        return _no_route()
+    if request.encoding:
+        # Django would read the query string in the charset of the Content-Type header.
+        request.encoding = "utf-8"
+    response: HttpResponse = route.func(request, *route.args, **route.kwargs)
+    if allowed := response.get("Allow"):
+        response = problem_response(405, f"This route takes {allowed}.")
+        response["Allow"] = allowed
+    if response.content:
+        response["Content-Length"] = len(response.content)
+    return response
+
+
+def _no_route() -> HttpResponse:
+    return problem_response(404, "There is no such route. See /v1/docs; none ends in a slash.")
