@@ -12,7 +12,8 @@ from memories.text.sentences import sentences
 # How much a sentence of each sort is worth, where a plain statement is 1. Judgements, not fits.
 QUESTION = 0.5
 FRAGMENT = 0.6
-TABLE_ROW = 0.3
+NOT_PROSE = 0.25  # a table's row, code or markup
+OPENS_PARAGRAPH = 1.25
 LEANS_ON_CONTEXT = 0.8
 
 _SPEAKER = regex.compile(r"(\w[\w.'’@-]{0,40}(?: [\w.'’()-]{1,30}){0,3})(?:: +|：\s*)(?=\S)")
@@ -20,8 +21,11 @@ _LIST_MARK = regex.compile(r"^(?:[-*+•>]|#{1,6}|\d{1,3}[.)])\s+")
 _CODE = regex.compile(r"```.*?```", regex.DOTALL)
 _FINISHED = regex.compile(r"""[.!?…。！？؟।]["'”’»)\]」』）]*$""")
 _ASKS = regex.compile(r"[?？؟]\W{0,3}$")
+_NOT_PROSE = regex.compile(r" \| |[<>{}\\]|\S=\S|\w_\w")
 _NEGATES = regex.compile(r"\b(?:not|no|never|cannot)\b|n't\b")
-_REFERS_BACK = regex.compile(r"(?:it|they|he|she|this|that|these|those|however|but|so|also)\b")
+_REFERS_BACK = regex.compile(
+    r"(?:it|they|he|she|this|that|these|those|however|but|so|also|for example)\b"
+)
 _SMALL_TALK = regex.compile(
     r"""(?:\W*+(?:
         (?:hi|hello|hey|dear|good\ (?:morning|afternoon|evening|night)|(?:good)?bye|cheers|thanks
@@ -66,12 +70,13 @@ def candidates(passages: Sequence[str]) -> list[Candidate]:
     found: dict[str, Candidate] = {}
     for number, passage in enumerate(passages):
         for speaker, turn in _turns(passage):
-            for raw in sentences(_CODE.sub("\n", turn)):
+            for place, raw in enumerate(sentences(_CODE.sub("\n", turn))):
                 sentence = " ".join(_LIST_MARK.sub("", raw).split())
                 text = f"{speaker}: {sentence}" if speaker else sentence
                 if (key := fold(text)) in found:
                     continue
                 folded, terms = fold(sentence), query_terms(sentence)
+                worth = _worth(folded, is_spoken=bool(speaker)) if terms else 0.0
                 found[key] = Candidate(
                     text=text,
                     words=count_words(text),
@@ -79,7 +84,7 @@ def candidates(passages: Sequence[str]) -> list[Candidate]:
                     passage=number,
                     speaker=speaker,
                     negates=bool(_NEGATES.search(folded)),
-                    worth=_worth(folded, is_spoken=bool(speaker)) if terms else 0.0,
+                    worth=worth if speaker or place else worth * OPENS_PARAGRAPH,
                 )
     return list(found.values())
 
@@ -97,8 +102,8 @@ def _worth(sentence: str, *, is_spoken: bool) -> float:
         return 0.0
     if _ASKS.search(sentence):
         return QUESTION
-    if " | " in sentence:
-        return TABLE_ROW
+    if _NOT_PROSE.search(sentence):
+        return NOT_PROSE
     # People leave the final stop off a message.
     if not is_spoken and not _FINISHED.search(sentence):
         return FRAGMENT

@@ -20,6 +20,8 @@ WORDS_PER_STRETCH = 25  # of the summary: about a sentence
 FOCUS_BOOST = 30.0  # outweighs both of the above, for a few sentences
 NEAR_FOCUS = 0.25  # the share of that boost for the rest of the passage
 LENGTH_EXPONENT = 0.75  # at 1 the tersest sentences win, and at 0 the longest
+OPENING_BOOST = 1.5  # prose tends to begin by saying what it is about
+OPENING_SHARE = 0.03  # of the source, at which half of that is left
 TERSE_WORDS = 10  # being shorter than this earns nothing
 
 
@@ -47,7 +49,7 @@ class _Scores:
         rarity = {term: math.log(1 + len(pool) / count) for term, count in counts.items()}
         # A theme comes up again and again, but not in every sentence.
         self._weights = {
-            term: math.log(0.5 + count) * math.sqrt(rarity[term]) for term, count in counts.items()
+            term: math.sqrt(count - 0.8) * rarity[term] for term, count in counts.items()
         }
         self._boosts = _focus_boosts(pool, focus or "", rarity)
         self._stretches = [1.0] * math.ceil(words / WORDS_PER_STRETCH)
@@ -56,6 +58,8 @@ class _Scores:
         each = self._pool[index]
         said = sum(self._weights[term] * min(weight, 1.0) for term, weight in each.terms.items())
         density = said / math.pow(max(each.words, TERSE_WORDS), LENGTH_EXPONENT)
+        if not each.speaker:
+            density *= 1 + OPENING_BOOST / (1 + index / len(self._pool) / OPENING_SHARE)
         return density * each.worth * self._boosts[index] * self._stretches[self._stretch(index)]
 
     def take(self, index: int) -> None:

@@ -17,6 +17,10 @@ def count_words(text: str) -> int:
     return len(_WORD.findall(text))
 
 
+def word_ends(text: str) -> list[int]:
+    return [word.end() for word in _WORD.finditer(text)]
+
+
 def clip(text: str, words: int) -> str:
     """The text, or its first words and an ellipsis."""
     found = list(islice(_WORD.finditer(text), words + 1))

@@ -1,0 +1,1 @@
+"""Reading uploaded files, and cutting them into chunks. No Django."""
