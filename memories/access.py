@@ -1,12 +1,13 @@
 """Which memories an actor may see. Querysets are read inside a `tenant_transaction`."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import datetime
 from uuid import UUID
 
 from django.db.models import Q, QuerySet
 
-from memories.models import Kind, Memory, MemoryVersion, Session
+from memories.models import Document, Kind, Memory, MemoryVersion, Session
 from tenants import access, clock
 from tenants.access import SubjectName
 from tenants.actors import Actor, SpaceAccess
@@ -59,6 +60,27 @@ def rolling_summaries(actor: Actor) -> QuerySet[Memory]:
     return memories(actor).filter(kind=Kind.SUMMARY, derived=True, session__isnull=False)
 
 
+def documents(actor: Actor, permission: Permission = Permission.READ) -> QuerySet[Document]:
+    return Document.objects.filter(access.within_reach(actor, permission))
+
+
+def document_for(
+    actor: Actor, document_id: UUID, permission: Permission, *, lock: bool = False
+) -> Document:
+    rows = documents(actor, permission).filter(id=document_id)
+    if lock:
+        rows = rows.select_for_update(of=["self"], no_key=True)
+    return access.one(rows, no_such_document(permission))
+
+
+def no_such_document(permission: Permission) -> str:
+    return f"There is no document with this id that you may {permission}."
+
+
+def chunks(actor: Actor, document: Document) -> QuerySet[Memory]:
+    return memories(actor).filter(document=document, kind=Kind.CHUNK)
+
+
 @dataclass(frozen=True, slots=True)
 class Destination:
     space: SpaceAccess
@@ -96,6 +118,8 @@ class SearchReach:
     parameters: dict[str, object]
     subject_id: UUID | None
     speakers: list[str]
+    # The subject and then their user groups, or nothing if no subject was named.
+    subject_ids: Sequence[UUID] = ()
 
 
 _IN_REACH = """
@@ -156,5 +180,5 @@ def search_reach(
     named = {**parameters, "kind": subject.kind.value, "name": subject.name}
     for ids, speakers in tenant_rows(actor.tenant.id, _SUBJECTS_AND_SPEAKERS, named):
         parameters["subjects"] = ids
-        return SearchReach(_IN_REACH + _ABOUT_SUBJECTS, parameters, ids[0], speakers)
+        return SearchReach(_IN_REACH + _ABOUT_SUBJECTS, parameters, ids[0], speakers, ids)
     return None

@@ -29,12 +29,16 @@ def _small_enough(metadata: dict[str, Any]) -> dict[str, Any]:
     return metadata
 
 
-def _without_repeats(tags: list[str]) -> list[str]:
-    return list(dict.fromkeys(tags))
+def _distinct_and_few(tags: list[str]) -> list[str]:
+    # Counted without repeats, since a duplicate's tags are added to those already there.
+    tags = list(dict.fromkeys(tags))
+    if len(tags) > limits.TAGS:
+        raise ValueError(f"A memory has at most {limits.TAGS} tags. Give fewer.")
+    return tags
 
 
 Content = Annotated[str, StringConstraints(max_length=limits.CONTENT_CHARACTERS), RealText]
-Tags = Annotated[list[Name], Field(max_length=limits.TAGS), AfterValidator(_without_repeats)]
+Tags = Annotated[list[Name], AfterValidator(_distinct_and_few)]
 Metadata = Annotated[dict[str, Any], AfterValidator(_small_enough)]
 Fraction = Annotated[float, Field(ge=0, le=1, strict=True)]
 Version = Annotated[int, Field(ge=1, strict=True)]
@@ -89,3 +93,30 @@ class MemoryChanges(Input):
         if value is None:
             raise ValueError("Cannot be null. Leave it out to keep it as it is.")
         return value
+
+
+# What the service writes into the metadata of a document's chunks.
+CHUNK_METADATA = ("document", "page", "heading")
+SummaryWords = Annotated[
+    int, Field(ge=limits.SUMMARY_WORDS_LEAST, le=limits.SUMMARY_WORDS_MOST, strict=True)
+]
+Focus = Annotated[str, StringConstraints(max_length=limits.FOCUS_CHARACTERS), RealText]
+
+
+class SummaryChoice(Input):
+    summary_words: SummaryWords = Field(150, description="The most words that it may have")
+    focus: Focus | None = Field(None, description="A topic for the summary to dwell on")
+
+
+class NewDocument(SubjectChoice, SpaceChoice, SummaryChoice):
+    name: Identifier = Field(description="In a form, the file's own name unless given")
+    tags: Tags = []
+    metadata: Metadata = {}
+
+    @field_validator("metadata")
+    @classmethod
+    def _leaves_room(cls, metadata: dict[str, Any]) -> dict[str, Any]:
+        for key in CHUNK_METADATA:
+            if key in metadata:
+                raise ValueError(f"Has the key '{key}', which each chunk needs. Rename it.")
+        return metadata

@@ -32,6 +32,7 @@ class MemoryRecord(BaseModel):
     role: Role | None
     name: str | None = Field(description="A message's speaker")
     external_id: str | None
+    document_id: UUID | None = Field(description="Of a document's chunk or summary")
     tags: list[str]
     metadata: dict[str, Any]
     importance: float
@@ -71,7 +72,7 @@ class FactRecord(BaseModel):
 _OWN_COLUMNS = (
     "id content kind position external_id tags metadata importance occurred_at utc_offset "
     "event_start event_end valid_from valid_to disputed state tier stability last_used_at pinned "
-    "expires_at version created_at updated_at space_id negated triples derived"
+    "expires_at version created_at updated_at space_id document_id negated triples derived"
 )
 _COLUMNS = {
     **{name: f"m.{name}" for name in _OWN_COLUMNS.split()},

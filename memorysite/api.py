@@ -7,8 +7,8 @@ from ninja import NinjaAPI
 from ninja.errors import HttpError, ValidationError
 from ninja.openapi.docs import Swagger
 
-from memories.api import context, memories, messages, search
-from tenants.api import grants, jobs, problems, users
+from memories.api import context, documents, memories, messages, search
+from tenants.api import grants, jobs, problems, usage, users
 from tenants.api.auth import KeyAuth
 from tenants.api.parsing import StrictParser
 
@@ -23,7 +23,7 @@ api = NinjaAPI(
     docs=Swagger(settings={"validatorUrl": None}),
 )
 
-for module in (memories, messages, search, context, users, grants, jobs):
+for module in (memories, messages, documents, search, context, users, grants, jobs, usage):
     api.add_router("", module.router)
 
 for failure in (Exception, Http404, HttpError, ValidationError):

@@ -21,6 +21,6 @@ warm_up()
 def application(environ: dict[str, Any], start_response: "StartResponse") -> Iterable[bytes]:
     if "HTTP_TRANSFER_ENCODING" in environ and not environ.get("CONTENT_LENGTH"):
         # Django takes a chunked body for an empty one. One byte too many is enough to refuse it.
-        body = environ["wsgi.input"].read(limits.BODY_BYTES + 1)
+        body = environ["wsgi.input"].read(limits.UPLOAD_BYTES + 1)
         environ["wsgi.input"], environ["CONTENT_LENGTH"] = io.BytesIO(body), str(len(body))
     return _django(environ, start_response)

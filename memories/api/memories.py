@@ -70,7 +70,7 @@ def memory_page(
 ) -> HttpResponse:
     require(actor, Capability.READ)
     with tenant_transaction(actor.tenant.id):
-        page, cursor = page_of(rows.only("session", "position"), query, order)
+        page, cursor = page_of(rows.only("session", "position", "chunk_number"), query, order)
         results = records.load(actor, [memory.id for memory in page])
     return respond(Page(results=results, next=cursor))
 

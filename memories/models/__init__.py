@@ -1,8 +1,10 @@
+from memories.models.document import Document, Upload
 from memories.models.memory import Kind, Memory, MemorySource, MemoryVersion, Role, State, Tier
 from memories.models.search import Recall, SearchRow
 from memories.models.session import Session
 
 __all__ = [
+    "Document",
     "Kind",
     "Memory",
     "MemorySource",
@@ -13,4 +15,5 @@ __all__ = [
     "Session",
     "State",
     "Tier",
+    "Upload",
 ]

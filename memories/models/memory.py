@@ -6,6 +6,7 @@ from django.db.models import Q
 
 from memories import duplicates
 from memories.dates.period import Period
+from memories.models.document import Document
 from memories.models.session import Session
 from tenants.models import Agent, ErasedBy, Space, Subject, TenantModel
 
@@ -103,6 +104,12 @@ class Memory(TenantModel, Wording):
     # Whether the caller allows anything to be derived from it.
     extract = models.BooleanField(default=True)
 
+    # Of a document's chunks and its summary. Only the chunks are numbered.
+    document = models.ForeignKey(
+        Document, models.CASCADE, null=True, related_name="memories", db_index=False
+    )
+    chunk_number = models.PositiveIntegerField(null=True)
+
     tokens = models.PositiveIntegerField(default=0)
     # Written by the service from its sources, and so withdrawn with them.
     derived = models.BooleanField(default=False)
@@ -160,6 +167,13 @@ class Memory(TenantModel, Wording):
                 fields=["session", "external_id"],
                 condition=Q(external_id__isnull=False),
                 name="message_external_id_unique",
+            ),
+            # With nulls equal, this also allows a document only one summary.
+            models.UniqueConstraint(
+                fields=["document", "chunk_number"],
+                condition=Q(document__isnull=False),
+                nulls_distinct=False,
+                name="chunk_number_unique",
             ),
             models.CheckConstraint(
                 condition=Q(importance__range=(0, 1), stability__gt=0), name="memory_in_range"

@@ -39,6 +39,16 @@ class StrictParser(Parser):
         return body
 
 
+def parse_json(text: str, *, field: str) -> Any:
+    """A field of a form that holds JSON."""
+    try:
+        value = json.loads(text, object_pairs_hook=_without_repeats, strict=False)
+    except (ValueError, RecursionError):
+        raise Invalid("Is not valid JSON. Write it as in a JSON body.", field=field) from None
+    _check_values({field: value})
+    return value
+
+
 def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
     fields = dict(pairs)
     if len(fields) < len(pairs):

@@ -28,14 +28,19 @@ def answer(body: BaseModel, status: int, *, about: Iterable[UUID | None] = ()) -
     return Answer(status, body.model_dump_json(), {each for each in about if each})
 
 
-def write_once(request: Request, write: Callable[[], Answer]) -> HttpResponse:
-    """Run a write, honouring Idempotency-Key. `write` may run in a transaction: call no model."""
+def write_once(
+    request: Request, write: Callable[[], Answer], *, body: str | None = None
+) -> HttpResponse:
+    """Run a write, honouring Idempotency-Key. `write` may run in a transaction: call no model.
+
+    `body` stands for a body that is not JSON, in telling one request from another.
+    """
     key = request.META.get("HTTP_IDEMPOTENCY_KEY")
     if key is None:
         result = write()
     elif 0 < len(key) <= limits.IDEMPOTENCY_KEY_CHARACTERS:
         # The order of fields and the spacing do not make it another request.
-        body = json.dumps(json.loads(request.body or "null", strict=False), sort_keys=True)
+        body = body or json.dumps(json.loads(request.body or "null", strict=False), sort_keys=True)
         result = idempotency.once(request.auth, key, f"{request.path} {body}", write)
     else:
         raise Invalid(

@@ -49,6 +49,11 @@ BODIES = {
     | {"mode": "hybrid", "without": ["keyword"], "explain": True, "rerank": False, "learn": True}
     | {"all_users": False},
     "POST /context": SUBJECT | {"query": "tea", "max_tokens": 100, "session_id": "chat"},
+    "POST /documents": SUBJECT
+    | SPACE
+    | {"name": "notes", "content": "Likes tea", "tags": ["a"], "metadata": {"a": "b"}}
+    | {"summary_words": 50, "focus": "tea"},
+    "POST /documents/{document_id}/summary": {"summary_words": 50, "focus": "tea"},
     "POST /users": SUBJECT,
     "POST /user-groups": {"name": "new", "members": ["new"]},
     "PATCH /user-groups/{name}": {"add": ["new"], "remove": ["old"]},
@@ -81,10 +86,13 @@ class Stage:
         assert cast.owner.key
         self.caller = cast.key("owner", capabilities=["read", "write", "delete", "admin"])
         memory = self.caller.remember("Likes coffee")
+        document = ok(self.caller.post("/documents", name="menu", content="We serve coffee."))
+        cast.run_jobs()
         self.caller.say("Hello")
         ok(self.caller.post("/user-groups", name="club", members=["ann"]))
         self.names = {"memory_id": memory["id"], "job_id": memory["id"], "session_id": "chat"}
         self.names |= {"user_id": "ann", "name": "club", "agent": "default"}
+        self.names["document_id"] = document["id"]
 
     def send(self, route, body=None, query="", headers=None, **names):
         method, path = route.split()
@@ -153,6 +161,8 @@ def test_a_bad_value_in_any_field_is_named(stage, route):
         bad = [] if set(path[:-1]) & set(FREE_FORM) else BAD_BY_TYPE[type(good)]
         if good in (TIME, WORDING["expires_at"]):
             bad = [*bad, *BAD_TIMES, "yesterday"]
+        if (route, path) == ("POST /documents", ("content",)):  # its limit is a document's
+            bad = [each for each in bad if len(str(each)) <= limits.CONTENT_CHARACTERS]
         field = ".".join(map(str, path))
         for text in UNSTORABLE + [json.dumps(each).encode() for each in bad]:
             response = stage.send(route, spoilt(BODIES[route], path, text))

@@ -43,6 +43,12 @@ ROWS = {
     "POST /messages": Row("write", 201, 201, 201, 403, CHAT),
     "GET /sessions": Row("read", 200, 200, 200, 403, query=ANN),
     "GET /sessions/{session_id}/messages": Row("read", 200, 404, 404, 403, query=ANN),
+    "POST /documents": Row("write", 202, 202, 202, 403, {"name": "note", **NOTE}),
+    "GET /documents": Row("read", 200, 200, 200, 403, query=ANN),
+    "GET /documents/{document_id}": Row("read", 200, 404, 404, 404),
+    "GET /documents/{document_id}/chunks": Row("read", 200, 404, 404, 404),
+    "POST /documents/{document_id}/summary": Row("read write", 202, 404, 404, 404, {"focus": "a"}),
+    "DELETE /documents/{document_id}": Row("delete", 204, 404, 404, 404),
     "POST /search": Row("read", 200, 200, 200, 403, {"query": "secret", **ANN}),
     "POST /context": Row("read", 200, 200, 200, 403, {"query": "tea", "session_id": "chat", **ANN}),
     "GET /profile": Row("read", 200, 200, 200, 403, query=ANN),
@@ -58,6 +64,7 @@ ROWS = {
     "GET /grants": Row("read", 200, 200, 200, 403),
     "POST /grants": Row("read write", 201, 201, 404, 403, {"agent": "teammate"}),
     "DELETE /grants/{agent}": Row("read write", 204, 204, 404, 403),
+    "GET /usage": Row("admin", 200, 200, 200, 403),
     "GET /jobs/{job_id}": Row("", 200, 404, 404, 404),
     "POST /jobs/{job_id}/retry": Row("write", 202, 404, 404, 404),
 }
@@ -84,6 +91,8 @@ class Stage:
         self.cast = cast = Cast()
         memory = cast.owner.remember("A secret", **ANN)
         cast.owner.say("A secret", **ANN)
+        document = ok(cast.owner.post("/documents", name="secret", content="A secret", **ANN))
+        cast.run_jobs()
         ok(cast.owner.post("/user-groups", name="club", members=["ann"]))
         assert cast.teammate.key != cast.stranger.key
         with cast.inside():
@@ -92,6 +101,7 @@ class Stage:
             job.save()
         self.names = {"memory_id": memory["id"], "job_id": job.id, "session_id": "chat"}
         self.names |= {"user_id": "ann", "name": "club", "agent": "teammate"}
+        self.names["document_id"] = document["id"]
         self.callers = {
             "stranger": cast.key("stranger", capabilities=Capability.values),
             "outsider": cast.outsider,
