@@ -57,6 +57,7 @@ def _day_and_month(site: Site) -> Days | None:
         lookalikes.is_quantity(site)
         or (site.lead != "on" and lookalikes.month_is_a_common_word(site))
         or (site["day"].isalpha() and not (site.ends_phrase or site["of"]))  # "June first met"
+        or (site.lead != "on" and site.view.passage.name_follows(site.match.end()))  # a street
         or site.lead == "a"  # "a third of June"
     ):
         return None

@@ -19,14 +19,16 @@ _BE = r"(?:\b(?:am|is|are|isn't|aren't|im)|'m|'re|(?<=it|he|at|re)'s)"
 _ADVERB = r"(?: (?:not|also|still|just|all|both|now|\w{2,12}ly))?"
 _VERBS = pattern(
     r"(?P<past_plan>\b(?:was|were) (?:going|planning|supposed|meant|due)\b)"
-    r"|(?P<future>(?:'ll|\b(?:will|won't|shall|gonna|should|must|might|let's))"
+    r"|(?P<future>(?:'ll|'d(?! (?:\w+ed|been|had)\b)"
+    r"|\b(?:will|won't|shall|gonna|should|must|might|let's))"
     rf"{_ADVERB}(?: (?:be|get|have)(?: \w+ed)?)?\b"
     rf"|{_BE}{_ADVERB} (?:getting \w+ed|\w+ing|off|due|scheduled|booked|planned|expected)\b"
     r"|\b(?:(?:plan|hope|want|need|intend|expect|aim)s?|have|has|got|like|love) to(?: \w+ \w+ed)?\b"
     r"|\b(?:going to|planning|hoping|see you|remind|can't wait|looking forward|upcoming)\b)"
     rf"|(?P<present>(?:{_BE}|\b(?:be|get|gets)){_ADVERB}(?: \w+ed)?\b|(?:'ve|\bhave) got\b"
     r"|\b(?:have|has|can|(?:start|begin|end|leave|arrive|open|close|expire|land|come|turn)s)\b)"
-    rf"|(?P<past>\b(?:{any_of(_IRREGULAR_PAST)}|born|back(?= in $)|\w+[a-df-z]ed)\b"
+    rf"|(?P<past>\b(?:{any_of(_IRREGULAR_PAST)}|born|back(?= in $)|\w+[a-df-z]ed"
+    r"|(?:i|we|he|she|they) (?:put|set|read|cut|hit|shut)|agreed)\b"
     r"(?<!\bbed)(?<!\bred)(?<!\bwed)(?<!hundred))"
 )
 _TENSES: dict[str | None, Tense] = {
@@ -41,9 +43,13 @@ _HABIT = pattern(
     r"\b(?:always|usually|often|normally|typically|generally|sometimes|rarely|seldom|every|each"
     r"|annually|yearly|weekly|daily|tends? to|used to|favou?rite)\b"
 )
+_GENERAL_TRUTH = pattern(r"\b(?:mostly|a lot|(?:i|we) (?:love|like|hate|enjoy|prefer))\b")
 _ARRANGEMENT = pattern(
-    r"\b(?:book|schedul|reschedul|plann|reserv|postpon|push|arrang|set\b|ticket|appointment|sign)"
+    r"\b(?:booked|(?:re)?scheduled|planned|reserved|postponed|pushed|arranged|is set|was set"
+    r"|tickets?|appointment|reservation|signed up|registered|invited)\b"
 )
+_AFTERMATH = pattern(r"\b(?:from|after) (?:the|my|our|his|her|their|an?) \w+ (?:in|on) $")
+_ANNIVERSARY = pattern(r"\b(?:birthday|anniversary)\b")
 _CHANGE_OF_PLAN = pattern(r"\b(?:moved?|reschedul|postpon|push|chang|shift|switch)")
 _TIME_TAKEN = pattern(r"n't\b|\b(?:not|never|can|could|first|best|worst|most|once|twice|times)\b")
 
@@ -56,12 +62,25 @@ class Clause:
 
     @property
     def is_habit(self) -> bool:
+        if self.tense == "present" and _GENERAL_TRUTH.search(self.before):
+            return True
         return bool(_HABIT.search(self.before) or _HABIT.search(self.after))
 
     @property
     def arranges(self) -> bool:
         """As in "I booked it for Friday", where a past verb speaks of a day to come."""
         return bool(_ARRANGEMENT.search(self.before))
+
+    @property
+    def dates_a_noun(self) -> bool:
+        """As in "I booked a trip in June", where the verb's tense may not be the date's."""
+        if self.tense == "past":
+            return self.arranges
+        return bool(_AFTERMATH.search(self.before))
+
+    @property
+    def is_anniversary(self) -> bool:
+        return self.tense == "present" and bool(_ANNIVERSARY.search(self.before))
 
     @property
     def changes_plan(self) -> bool:

@@ -76,6 +76,7 @@ def number_is_a_year(site: Site) -> bool:
     value = int(site["year"])
     is_round = value % 100 == 0
     if site.lead in _ALWAYS_OF_TIME:
-        return site.ends_phrase or not (is_round or site.next_word.endswith("s"))
+        may_count = is_round or (site.next_word.endswith("s") and not 1950 < value < 2040)
+        return site.ends_phrase or not may_count
     opens_a_range = site.lead == "from" and site.next_word == "to"
     return site.ends_phrase and 1900 < value < 2100 and not (is_round or opens_a_range)

@@ -27,6 +27,7 @@ _TAKES_A_NOUN = frozenset(listed("for of to about than between like it's"))
 _FOLLOWS_A_NOUN = frozenset(listed("'s is was has will would marks marked"))
 # These take no preposition, so the "in" of "I moved in last week" is the verb's.
 _ADVERB = pattern(r"(?:yesterday|today|tonight|tomorrow|last|next|this|in)\b|.* ago$")
+_DESCRIBES = pattern(r"the \d\d? ")  # "the 5 May meeting"
 
 _ELAPSED = pattern(
     rf"(?P<ahead>in )?{relative.HEDGE}(?:(?P<half>half an)|{relative.COUNT})"
@@ -126,6 +127,8 @@ def _days(view: Viewpoint, start: int, said_at: datetime) -> DateMention | None:
     if phrase is None or _is_habit(phrase, passage.word_before(start)):
         return None
     found, end, label = phrase.days, phrase.end, phrase.days.label
+    if found.floats and phrase.site["month"] and phrase.site.clause.is_anniversary:
+        label = label.removesuffix(f" {found.first.year}")
     if found.after - found.first == timedelta(days=1):
         part, end = _part_of_day(passage, phrase)
         at = clock.clock_at(passage.folded, start, part) if clock_leads else None
@@ -209,5 +212,7 @@ def _mention(
     if lead_gives_way or lead in _KEPT_PREPOSITIONS:
         wording = f"{preposition if lead_gives_way else lead} {label}"
         return DateMention(start - len(lead) - 1, end, period, wording)
+    if _DESCRIBES.match(passage.folded, start) and not passage.phrase_ends_at(end):
+        return DateMention(start, end, period, f"the {label}")
     is_noun = lead in _TAKES_A_NOUN or passage.word_after(end) in _FOLLOWS_A_NOUN
     return DateMention(start, end, period, label if is_noun else f"{preposition} {label}")

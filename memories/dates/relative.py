@@ -13,6 +13,7 @@ from memories.dates.words import (
     WEEKDAY_NAMES,
     WEEKDAYS,
     any_of,
+    listed,
     number,
 )
 
@@ -32,6 +33,12 @@ _NAMED_DAYS = {
 }
 # The least and the most that each may mean.
 _VAGUE_COUNTS = {"couple": (2, 2), "few": (2, 5), "several": (3, 7)}
+_NOT_THIS_WEEKS = frozenset(
+    listed(
+        "ash black bloody casual cyber fat following giving good happy last next other palm"
+        " previous same super taco throwback"
+    )
+)
 _NOWADAYS = ("'s world", "'s society", "'s economy", "'s market", "'s standards", "'s youth")
 
 COUNT = rf"(?P<count>{NUMBER}|(?:a )?couple(?: of)?|(?:a )?few|several|an?)"
@@ -101,7 +108,7 @@ def _from_now(site: Site) -> Days:
 
 
 def _in_a_while(site: Site) -> Days | None:
-    """ "In three days" is as often how long something takes."""
+    """As often as not, "in three days" is how long something takes."""
     if not site["time"] and (site.clause.tense == "past" or site.clause.is_habit):
         return None
     if not site["time"] and site.clause.measures_time and "can't wait" not in site.clause.before:
@@ -191,9 +198,7 @@ def _names_one_day(site: Site) -> bool:
         return not is_word and (site.ends_phrase or not is_short)
     if is_short or lookalikes.is_common_noun(site) or site.next_word in ("before", "after"):
         return False
-    if site.lead in ("black", "cyber", "following", "previous", "other", "same", "last", "next"):
-        return False
-    if site.lead and passage.is_name(start - len(site.lead) - 1):  # "Taco Tuesday"
+    if site.lead in _NOT_THIS_WEEKS:
         return False
     stands_alone = site.ends_phrase or bool(site["part"])
     is_dated = site.clause.tense != "present" or site.lead in ("is", "it's", "for", "due")
@@ -208,7 +213,7 @@ FORMS: list[tuple[str, Reader]] = [
     (r"half a year ago\b", _half_a_year_ago),
     (rf"{_AMOUNT} (?:ago|back)\b(?P<same_day> today\b)?", _ago),
     (rf"{_AMOUNT} from now\b", _from_now),
-    (rf"in {_AMOUNT}(?P<time>'?s? time\b| from now\b)?(?! ago| of| from)", _in_a_while),
+    (rf"in {_AMOUNT}(?P<time>'?s? time\b| from now\b)?(?! (?:ago|of|from|or)\b)", _in_a_while),
     (rf"the (?P<side>past|last|next|coming) (?:{COUNT} )?(?!weekend){_UNIT}", _stretch),
     (rf"the {_UNIT} (?P<side>before last|after next)\b", _unit_but_one),
     (rf"{_WEEKDAY},? (?:of )?{WHICH} week\b", _weekday_of_a_week),

@@ -76,7 +76,16 @@ class Site:
             return occurrence(int(self["year"]))
         if self["which_year"]:
             return occurrence(self.today.year + step(self["which_year"]))
+        if not self.which and self.lead in PLAIN_PREPOSITIONS and self.clause.dates_a_noun:
+            both = (self._nearest(occurrence, back=back) for back in (True, False))
+            return min(filter(None, both), key=self._distance, default=None)
         back = self.which == "last" or (self.which != "next" and self.looks_back)
+        return self._nearest(occurrence, back=back)
+
+    def _distance(self, found: Days) -> int:
+        return abs((found.first - self.today).days)
+
+    def _nearest(self, occurrence: Callable[[int], Days], *, back: bool) -> Days | None:
         for count in range(-1, _CYCLES_TO_TRY):
             with suppress(ValueError):
                 found = occurrence(self.today.year + (-count if back else count))

@@ -102,6 +102,14 @@ I'll be away from Monday to Friday | 2023-05-29 | 2023-06-02 | day
 I lost weight over the past two weeks | 2023-05-10 | 2023-05-24 | day
 I live here since October | 2022-10-01 | 2022-10-31 | month
 I run every day until Friday | 2023-05-26 | 2023-05-26 | day
+We put it on the market in April | 2023-04-01 | 2023-04-30 | month
+I booked a flight to Rome on June 10 | 2023-06-10 | 2023-06-10 | day
+I booked it in March | 2023-03-01 | 2023-03-31 | month
+I finished a book in October | 2022-10-01 | 2022-10-31 | month
+I'm recovering from the surgery in March | 2023-03-01 | 2023-03-31 | month
+I said I'd send it by Friday | 2023-05-26 | 2023-05-26 | day
+I'm meeting Tom Friday | 2023-05-26 | 2023-05-26 | day
+In 2020 things changed | 2020-01-01 | 2020-12-31 | year
 I call tomorrow at 3pm EST | 2023-05-25 | 2023-05-25 | day
 """
 
@@ -157,6 +165,9 @@ I work from Monday to Friday
 I wake up at 6am
 We meet on the first Monday of every month
 I bought a Christmas tree on Easter Island
+I live at 12 May Street
+It rains a lot in November
+I love Paris in April
 I drive an Audi Q3
 It happened on 30 February 2023
 It is hard in today's world
@@ -228,6 +239,8 @@ def test_times_of_day(text, start, precision):
         ("I'm away until June.", "I'm away until June 2023."),
         ("I'm away between 3 and 7 June.", "I'm away from 3 June 2023 to 7 June 2023."),
         ("I booked it for tomorrow.", "I booked it for 25 May 2023."),
+        ("My birthday is June 3.", "My birthday is on 3 June."),
+        ("I missed the 5 May meeting.", "I missed the 5 May 2023 meeting."),
         ("Yesterday was hard.", "23 May 2023 was hard."),
         (
             "I left in March and I'll return in March.",
