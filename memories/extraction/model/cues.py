@@ -44,6 +44,7 @@ _SMALL_TALK = regex.compile(
     r"|hallo|danke|guten|tag|ciao|grazie|привет|спасибо|здравствуйте|안녕하세요|감사합니다)\b"
     r"|[你您]好|[谢謝]{2}|再[见見]|早上好|好的|晚安|哈哈+|こんにちは|ありがとう|おはよう"
 )
+_PLAINLY_ENGLISH = regex.compile(r"\bI\b(?!\.)|(?i:\b(?:the|and|with|this|have|our|i'm)\b)|\bMy\b")
 _FIRST_PERSON = regex.compile(r"(?:i|my|we|our)\b")
 
 
@@ -71,6 +72,10 @@ def supposes(text: str) -> bool:
 
 def without_small_talk(text: str) -> str:
     return _SMALL_TALK.sub(" ", fold(text))
+
+
+def is_plainly_english(text: str) -> bool:
+    return bool(_PLAINLY_ENGLISH.search(text))
 
 
 def is_first_person(text: str) -> bool:

@@ -7,12 +7,14 @@ from enum import StrEnum
 from functools import cached_property
 from itertools import accumulate
 
+import regex
+
 from memories.extraction.contract import UNNAMED_SPEAKER, Turn
 from memories.extraction.model import cues
 from memories.extraction.model.wording import Sort, Vocabulary, Word, squeezed, words_of
 
-# Judgements, not fits. One word in four may be the model's own, which allows a light paraphrase
-# and refuses "likes coffee" for "like tea". One in four must come from the quoted sentence itself.
+# Judgements, not fits. In a clause, one word in four may be the model's own, which allows a light
+# paraphrase and refuses "likes coffee" for "like tea". One in four must be the quoted sentence's.
 _MOST_UNSUPPORTED = 1 / 4
 _LEAST_QUOTED = 1 / 4
 # What a model adds in making a sentence of a remark: "I'm 34", "my dog Rex".
@@ -48,6 +50,8 @@ class Source:
         self.turn = turn
         self.number = number  # none for an earlier turn, which cannot be cited
         self.speaker = turn.speaker or UNNAMED_SPEAKER
+        name = regex.escape(self.speaker)
+        self.own_name = regex.compile(rf"(?<!\p{{Latin}}){name}(?:['’]s)?(?!\p{{Latin}})")
         self.vocabulary = Vocabulary(f"{turn.speaker}\n{turn.text}")
 
     @cached_property
@@ -92,23 +96,28 @@ def weigh(text: str, quote: str, source: Source, context: Sequence[Source]) -> E
         raise Unsupported(Reason.SMALL_TALK)
     if cues.is_first_person(text):
         raise Unsupported(Reason.NOT_SELF_CONTAINED)
-    lenders = _check_words(_claimed(text, source), Vocabulary(quoted), source, context)
+    own = Vocabulary(quoted)
+    parts = [(part, _claimed(part, source, own)) for part in cues.clauses_of(text)]
+    lenders = [each for _, words in parts for each in _lenders(words, own, source, context)]
+    claimed = [word for _, words in parts for word in words]
+    if not claimed or own.count(claimed) < len(claimed) * _LEAST_QUOTED:
+        raise Unsupported(Reason.LITTLE_OVERLAP)
     clauses = [clause for sentence in sentences for clause in _clauses(sentence)]
-    for part in cues.clauses_of(text):
-        _check_stance(part, _claimed(part, source), clauses)
+    for part, words in parts:
+        _check_stance(part, words, clauses)
     numbers = {each.number for each in (source, *lenders) if each.number is not None}
     return Evidence(quoted, tuple(sorted(numbers)))
 
 
-def _claimed(text: str, source: Source) -> list[Word]:
-    return words_of(text.replace(source.turn.speaker, " ") if source.turn.speaker else text)
+def _claimed(text: str, source: Source, quoted: Vocabulary) -> list[Word]:
+    words = words_of(source.own_name.sub(" ", text))
+    return [word for word in words if word in quoted or word not in _FILLER]
 
 
-def _check_words(
+def _lenders(
     words: list[Word], quoted: Vocabulary, source: Source, context: Sequence[Source]
 ) -> list[Source]:
     """Account for every word, and return the users' turns that some had to come from."""
-    words = [word for word in words if word in quoted or word not in _FILLER]
     # "Porto" says that the speaker lives there only together with the question that it answers.
     question = Vocabulary("".join(filter(cues.asks, context[-1].sentences)) if context else "")
     users = [source, *(each for each in reversed(context) if each.turn.role == "user")]
@@ -125,11 +134,7 @@ def _check_words(
             unsupported += 1
         else:
             raise Unsupported(Reason.INVENTED_NAME)
-    if (
-        not words
-        or unsupported > len(words) * _MOST_UNSUPPORTED
-        or quoted.count(words) < len(words) * _LEAST_QUOTED
-    ):
+    if unsupported > len(words) * _MOST_UNSUPPORTED:
         raise Unsupported(Reason.LITTLE_OVERLAP)
     return lenders
 

@@ -24,7 +24,7 @@ _TEXT_CHARACTERS = 600
 _NAME_CHARACTERS = 100
 _MOST_TAGS = 5
 _MOST_TRIPLES = 8
-_UNNAMED = regex.compile(rf"^[Tt]he [Uu]ser\b|^{UNNAMED_SPEAKER}\b")
+_UNNAMED = regex.compile(rf"^(?:[Tt]he [Uu]ser|{UNNAMED_SPEAKER})(?!\p{{Latin}})")
 _ARTICLE = regex.compile(r"^(?:[Aa]n?|the) ")
 _ONESELF = ("i", "me", "myself", "speaker")
 

@@ -7,6 +7,7 @@ import regex
 
 from memories import dates
 from memories.dates import DateMention, Period, Tense
+from memories.extraction.model import cues
 from memories.extraction.model.evidence import Reason, Unsupported
 from memories.extraction.model.proposals import ProposedTime
 from memories.extraction.model.wording import squeezed
@@ -45,6 +46,9 @@ def resolve(
     for mention in said:
         if _overlap(_words(mention, quoted), time.words):
             return Timing(text, mention.period, recurrence)
+    # English needs no translator. What we did not read as a time there, the model has guessed.
+    if cues.is_plainly_english(quoted):
+        return Timing(text, None, recurrence)
     if recurrence := recurrence or dates.recurrence(time.english):
         return Timing(text, None, recurrence)
     period = _translated(time, tense, said_at)
@@ -69,9 +73,8 @@ def _as_said(mention: DateMention, text: str, said: list[DateMention], quoted: s
 
 
 def _translated(time: ProposedTime, tense: Tense, said_at: datetime) -> Period | None:
-    # English that we did not read as a date where it stood is no date here either.
     if squeezed(time.english) == squeezed(time.words) and not _DIGITS.search(time.words):
-        return None
+        return None  # nothing was translated, and "April" may be a person
     given = {int(digits) for digits in _DIGITS.findall(time.words[:200])}
     claimed = {int(digits) for digits in _DIGITS.findall(time.english[:200])}
     # "六月三日" has figures only in English, but a year that was not said is the model's guess.

@@ -26,8 +26,8 @@ _THOUSANDS = regex.compile(r"[.,](?=\d{3}\b)")
 _NOT_A_LETTER = regex.compile(r"[^\p{L}\p{M}\p{N}]+")
 # What a model makes of "User" when it writes in another language.
 THE_USER = regex.compile(
-    r"\b(?:user|usuari[oa]|usuári[oa]|utilizador|utilisat(?:eur|rice)|utente|(?:be)?nutzer(?:in)?"
-    r"|gebruiker|пользовател\w{1,2}|사용자\w?)\b|用[户戶]|ユーザー?",
+    r"(?<!\p{Latin})(?:user(?:['’]s)?|usu[aá]ri[oa]|utilizador|utilisat(?:eur|rice)|utente"
+    r"|(?:be)?nutzer(?:in)?|gebruiker)(?!\p{Latin})|пользовател\w{1,2}|사용자|用[户戶]|ユーザー?",
     regex.IGNORECASE,
 )
 # A shared start of this many letters may be one word in two forms: "vivo" and "vive".
