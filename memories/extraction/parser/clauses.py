@@ -79,17 +79,16 @@ def _share(first: Word, second: Word, *, negation: bool) -> None:
     """Give a joined verb the subject, auxiliaries and opening date that it leaves out."""
     if second.subject or not first.subject:
         return
-    roles = [*SUBJECTS]
-    takes_auxiliary = first.carrier is not first and second.tag in {first.tag, "VBG", "VBN"}
+    roles = [*SUBJECTS, "npadvmod"]
     if second.carrier is second:
-        if takes_auxiliary and (negation or first.carrier.lemma != "do"):
+        has_same_form = first.carrier is not first and second.tag == first.tag
+        if has_same_form and (negation or first.carrier.lemma != "do"):
             roles += [*AUXILIARIES, "neg"] if negation else AUXILIARIES
-        elif first.lemma == "be" and second.tag in {"VBG", "VBN"}:
+        elif first.lemma == "be" and (second.tag == "VBG" or second.lower in verbs.CIRCUMSTANCES):
             second.lefts.insert(0, Word(first.text, "be", first.tag, "aux"))
         elif second.tag in {"VB", "VBN"}:
             second.tag = "VBD" if second.tag == "VBN" or first.tag == "VBD" else "VBP"
-    shared = [word for word in first.lefts if word.role in roles or word.role == "npadvmod"]
-    second.lefts[:0] = [word.copy() for word in shared]
+    second.lefts[:0] = [word.copy() for word in first.lefts if word.role in roles]
     if first.lemma == "bear" and second.lemma == "raise" and not first.child("prep"):
         first.rights[:0] = [word.copy() for word in second.dependents("prep")]
 
@@ -193,15 +192,15 @@ def _is_list(members: list[Word], *, negated: bool) -> bool:
 
 
 def _is_said_of_each(verb: Word, first: Word) -> bool:
-    if verb.lemma == "be" and first.role == "attr" and verb.tag != "VBZ" and first.is_name:
-        return False  # "My cats are Tom and Tilly"
-    for word in verb.words():
-        is_apart = word.lower == "between" or word.role in {*SUBJECTS, "advcl", "relcl", "acl"}
-        if is_apart and first in word.words():
-            return False
+    if verb.lemma in {"comprise", "consist"}:
+        return False
     subject = verb.subject
-    return not (verb.lemma == "be" and first.role == "attr" and subject and subject.is_plural) or (
-        subject.lemma in nouns.HOBBIES
+    if verb.lemma == "be" and first.role == "attr" and subject and subject.is_plural:
+        return False  # "My cats are Tom and Tilly"
+    return not any(
+        first in word.words()
+        for _, word in verb.links()
+        if word.lower == "between" or word.role in {*SUBJECTS, "advcl", "relcl", "acl"}
     )
 
 

@@ -17,9 +17,8 @@ _ADVERBS = word_set("""
     absolutely already also always currently finally just never now often only originally really
     recently still strongly usually
 """)
-_PASSIVE = word_set("based born employed engaged interested located married raised retired")
 
-_UNCHANGED_PASTS = word_set("quit")
+
 _TRAITS = (nouns.DIETS | nouns.MARITAL_STATES) | word_set("""
     allergic asthmatic diabetic fluent intolerant lactose left-handed pregnant
 """)
@@ -44,9 +43,9 @@ def completed(text: str, dictionary: Dictionary, *, is_note: bool) -> str | None
     return f"{opening} {text if keeps_capital else text[0].lower() + text[1:]}"
 
 
-def is_sound(roots: list[Word]) -> bool:
+def is_sound(root: Word) -> bool:
     """Whether a completion is one clause. "I am moving house is hard" is not."""
-    root = roots[0]
+
     if root.subject is None or root.subject.words()[0] is not root.words()[0]:
         return False
     return not any(
@@ -57,11 +56,11 @@ def is_sound(roots: list[Word]) -> bool:
     )
 
 
-def is_whole(roots: list[Word], text: str, *, is_note: bool) -> bool:
+def is_whole(root: Word, text: str, *, is_note: bool) -> bool:
     """Whether the text had a subject after all: "Smoking causes cancer"."""
     if _CALL_ME.match(text) or _LABEL.match(text):
         return False
-    root = roots[0]
+
     if root.subject is None or not root.is_finite or root.child("ccomp") in root.lefts[:1]:
         return False
     if is_note and (user := _THE_USER.match(text)):  # "User accounts expire after a year"
@@ -88,11 +87,11 @@ def _opening(head: str, words: list[str], dictionary: Dictionary, *, is_note: bo
     if head == "been":
         is_own = any(word.endswith("ing") or word in _TRAITS or word == "to" for word in words[1:3])
         return "I have" if is_own else None
-    if head in _PASSIVE and (head not in {"married", "retired"} or "in" not in words):
+    if head in verbs.CIRCUMSTANCES and (head not in {"married", "retired"} or "in" not in words):
         return "I was" if head in {"born", "raised"} else "I am"
     if head in _TRAITS:
         return "I am"
-    if head in verbs.SELF_DESCRIBING or head in _UNCHANGED_PASTS or head == "am":
+    if head in verbs.SELF_DESCRIBING or head in {"am", "quit"}:
         return "I" if len(words) > 1 and (is_note or words[1] != "the") else None
     verb = dictionary.verb_behind(head)
     is_feeling = head in chatter.MOODS or head in chatter.OPINIONS

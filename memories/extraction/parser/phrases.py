@@ -37,7 +37,9 @@ def given_name(noun: Word) -> Word | None:
 def label(noun: Word) -> str:
     """A noun with the words that make it a term: "phone number", "favourite colour"."""
     modifiers = [word.lower for word in noun.lefts if word.role in {"compound", "amod", "nmod"}]
-    return " ".join([*(word for word in modifiers if word not in {"current", "new"}), noun.lemma])
+    words = [*(word for word in modifiers if word not in {"current", "new"}), noun.lemma]
+    topic = noun.object_of("of") if noun.lemma == "date" else None
+    return " ".join([*words, "of", topic.lower] if topic else words)
 
 
 def conjuncts(first: Word) -> list[Word]:

@@ -13,7 +13,7 @@ from memories.extraction.parser.tree import Word
 from tenants.errors import Unavailable
 
 BATCH_SIZE = 128
-_HYPHENATED = re.compile(r"\b[^\W\d]+(?:-\w+)+")
+_HYPHENATED = re.compile(r"\b(?:[^\W\d]+|\d{3,})(?:-\w+)+")
 _PARTS_OF_SPEECH = ("noun", "verb", "adj", "adv")
 _REMEDY = "Set MEMORYSITE_PARSER to an English pipeline for this spaCy, such as en_core_web_sm."
 

@@ -68,6 +68,15 @@ def of(verb: Word, subject: Word) -> Iterator[Predicate]:
         yield replace(predicate, negated=negated)
 
 
+def _short(noun: Word) -> str:
+    """An object as it stands inside a predicate: "is software engineer at"."""
+    return " ".join(word.text for word in [*noun.dependents("compound"), noun])
+
+
+def _is_nothing(noun: Word) -> bool:
+    return (noun.lemma in chatter.VAGUE and not noun.object_of("of")) or noun.lemma == "front"
+
+
 def _verb_words(verb: Word, action: Word) -> str:
     negated = verb.child("neg") is not None
     auxiliaries = verb.dependents(*AUXILIARIES)
@@ -88,10 +97,13 @@ def _predicates(action: Word, subject: Word, words: str) -> Iterator[Predicate]:
     complement = action.child("dobj", "attr", "acomp", "oprd", "xcomp")
     if complement is not None and not phrases.is_time(complement):
         yield from _with_complement(action, subject, words, complement)
+    elif (passive := action.child("auxpass")) and not action.rights:  # "is broken"
+        state = Word(action.lower, action.lower, "JJ", "acomp")
+        yield Predicate(passive.lower, RelationType.HAS_ATTRIBUTE, state)
     for preposition in action.dependents("prep", "agent", "dative"):
-        preposition = preposition.child("prep") or preposition  # "out of"
-        target = preposition.child("pobj", "pcomp")
-        if target is None or phrases.is_time(target) or target.lemma in chatter.VAGUE:
+        inner = preposition.child("prep") or preposition  # "out of"
+        target = inner.child("pobj") or inner.child("pcomp")
+        if target is None or phrases.is_time(target) or _is_nothing(target):
             continue
         if preposition.lower in {"in", "at"} and target.lemma in {"charge", "care"}:
             if duty := target.object_of("of"):
@@ -114,7 +126,7 @@ def _with_complement(
         target = preposition.child("pobj", "pcomp")
         if target is None or phrases.is_time(target):
             continue
-        noun = complement.lower if complement.role == "acomp" else phrases.label(complement)
+        noun = _short(complement)
         relation = None
         if action.lemma in _LINKING:
             relation = _through_complement(complement, preposition.lower, target)
@@ -122,7 +134,9 @@ def _with_complement(
             if preposition.lower == "in" and _setting(complement):
                 yield Predicate("is in", RelationType.LOCATED_IN, target, subject=complement)
             elif target.is_name and preposition.lower not in {"of", *_ORDER}:
-                yield Predicate(f"{words} {noun} {preposition.lower}", RelationType.RELATED_TO, target)
+                yield Predicate(
+                    f"{words} {noun} {preposition.lower}", RelationType.RELATED_TO, target
+                )
             continue
         yield Predicate(f"{words} {noun} {preposition.lower}", relation, target)
         linked = linked or not (complement.role == "attr" and complement.lemma in nouns.TYPES)
@@ -135,7 +149,8 @@ def _with_complement(
         if converse is not RelationType.BEFORE or type_of(subject) not in _BEINGS:
             yield Predicate(_CONVERSE_WORDS[converse], converse, complement, is_converse=True)
             return
-    yield Predicate(words, _to_complement(action, subject, complement), complement)
+    if complement.lower != "due":
+        yield Predicate(words, _to_complement(action, subject, complement), complement)
     for participle in complement.dependents("acl"):  # "a firm based in Hamburg"
         if complement.role == "attr":
             yield from _predicates(participle, subject, f"is {participle.lower}")
@@ -186,6 +201,8 @@ def _to_complement(action: Word, subject: Word, complement: Word) -> RelationTyp
         EntityType.ACTIVITY,
     }:
         return RelationType.TAKES_PART_IN
+    if lemma == "give" and complement.lemma in nouns.AILMENTS:
+        return RelationType.CAUSES
     if lemma == "join" and complement.is_name and complement.lemma not in nouns.TYPES:
         return RelationType.WORKS_AT
     if lemma == "join" and kind is EntityType.ORGANISATION:
@@ -201,6 +218,8 @@ def _to_complement(action: Word, subject: Word, complement: Word) -> RelationTyp
         return RelationType.RESPONSIBLE_FOR
     if lemma in {"speak", "know"} and (kind is not EntityType.PERSON):
         return RelationType.HAS_ATTRIBUTE
+    if lemma in {"get", "take"} and (particle := action.child("prt")):
+        return verbs.RELATIONS.get(f"{lemma} {particle.lower}", RelationType.RELATED_TO)
     if lemma == "take" and complement.lemma != "care":
         return RelationType.USES
     return verbs.RELATIONS.get(lemma, RelationType.RELATED_TO)
@@ -227,6 +246,8 @@ def _with_preposition(
     action: Word, subject: Word, words: str, preposition: Word, target: Word
 ) -> Predicate:
     link, key = preposition.lower, f"{action.lemma} {preposition.lower}"
+    if link == "out":
+        link = "out of"
     direct = action.child("dobj")
     if link in {"because", "due"}:
         return Predicate("causes", RelationType.CAUSES, target, is_converse=True, subject=direct)
@@ -248,6 +269,8 @@ def _with_preposition(
     ):
         is_put = action.lemma not in {"be", "work", "move"}
         relation = relation if is_put else RelationType.RELATED_TO
+    elif key == "work in" and type_of(subject) is EntityType.THING and not subject.is_name:
+        relation = RelationType.RELATED_TO  # "The button works in Safari"
     elif key == "move to" and topics.TOPICS.get(target.lemma) == "technology":
         relation = RelationType.USES
     if (
@@ -259,7 +282,7 @@ def _with_preposition(
     if key == "belong to" and type_of(subject) not in {EntityType.PERSON, EntityType.ORGANISATION}:
         return Predicate("owns", RelationType.OWNS, target, is_converse=True)
     if direct is not None:
-        words = f"{words} {direct.lower if direct.owner else wording.name_of(direct)}"
+        words = f"{words} {_short(direct)}"
         if direct.lemma in {*nouns.PREMISES, "place"} and link == "in":
             relation = RelationType.LOCATED_IN
         elif direct.lemma in {"job", "role", "position"} and link == "at":

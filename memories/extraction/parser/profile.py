@@ -10,7 +10,7 @@ from memories.extraction.parser.tree import Word
 _FACETS = word_map(
     {
         Facet.INTEREST: """
-            be_into collect fan follow interested learn obsess obsessed passionate play practice
+            be_into collect fan follow interested learn listen obsess obsessed passionate play practice
             practise read support volunteer watch
         """,
         Facet.SKILL: """
@@ -80,7 +80,8 @@ def _of_speaker(verb: Word, kind: StatementKind) -> tuple[Facet | None, str | No
     if verb.lemma in verbs.LIKING or verb.lemma in verbs.DISLIKING:
         is_hobby = is_pastime and verb.lemma in {"enjoy", "love", "like"} and not verb.child("neg")
         return (Facet.INTEREST if is_hobby else Facet.PREFERENCE), None
-    if verb.carrier.lower == "can" and facet is not Facet.PREFERENCE and not verb.child("neg"):
+    is_ability = not verb.child("neg") or not verb.rights or facet is not None
+    if verb.carrier.lower == "can" and facet is not Facet.PREFERENCE and is_ability:
         return Facet.SKILL, None
     if complement and action.lemma in {"play", "know"}:
         is_skill = complement.lemma in nouns.INSTRUMENTS or action.lemma == "know"
@@ -108,6 +109,8 @@ def _has_object(preposition: Word) -> bool:
 def _slot(action: Word, complement: Word | None, keys: list[str]) -> str | None:
     if slot := next((_SLOTS[key] for key in keys if key in _SLOTS), None):
         return slot if slot != "name" or action.child("auxpass") else None
+    if action.lower in nouns.MARITAL_STATES:
+        return "marital status"
     if action.lemma == "bear":
         return "birthday" if any(w.lower in nouns.MONTHS for w in action.words()) else "birth year"
     if complement is None:
@@ -122,10 +125,7 @@ def _slot(action: Word, complement: Word | None, keys: list[str]) -> str | None:
         return "diet"
     if complement.lower in nouns.MARITAL_STATES:
         return "marital status"
-    if complement.tag == "CD" and complement.text.isdigit():
-        return "age"
-    is_name = complement.is_name and not complement.determiner and complement.entity != "NORP"
-    return "name" if is_name and complement.lower not in nouns.LANGUAGES else None
+    return "age" if complement.tag == "CD" and complement.text.isdigit() else None
 
 
 def _of_belonging(noun: Word, verb: Word) -> tuple[Facet | None, str | None]:
@@ -135,10 +135,8 @@ def _of_belonging(noun: Word, verb: Word) -> tuple[Facet | None, str | None]:
             Facet.PREFERENCE,
             f"favourite {rest.replace('color', 'colour')}" if rest and not noun.is_plural else None,
         )
-    if (
-        noun.lemma in nouns.AIMS
-        and noun.lemma != "plan"
-        or (noun.lemma == "plan" and verb.child("xcomp"))
+    if (noun.lemma in nouns.AIMS and noun.lemma != "plan") or (
+        noun.lemma == "plan" and verb.child("xcomp")
     ):
         return Facet.GOAL, None
     if noun.lemma in nouns.HOBBIES:

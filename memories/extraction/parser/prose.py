@@ -51,6 +51,10 @@ _SHORT_FORMS = {
     "bc": "because",
     "tmrw": "tomorrow",
     "bday": "birthday",
+    "gf": "girlfriend",
+    "bf": "boyfriend",
+    "hubby": "husband",
+    "fam": "family",
     "pls": "please",
     "plz": "please",
     "w/": "with",
@@ -61,6 +65,7 @@ _SHORT_FORM = re.compile(
     rf"(?<![\w./@-])(?:{'|'.join(sorted(_SHORT_FORMS, key=len, reverse=True))})(?![\w/@-]|\.\w)",
     re.IGNORECASE,
 )
+_CLOCK = re.compile(r"(?i)(?<=\d) ?([ap])(?:m\b|\.m\b\.?)")
 _PRONOUN = r"\b(he|she|it|that|there|here|what|who|how|where)"
 _CONTRACTIONS = [
     (re.compile(pattern, re.IGNORECASE), expansion)
@@ -117,7 +122,16 @@ def plain(sentence: str) -> str:
     if "'" in sentence or " got" in sentence:
         for contraction, expansion in _CONTRACTIONS:
             sentence = contraction.sub(expansion, sentence)
+    # The parser takes the "am" of "8am" for a verb.
+    sentence = _CLOCK.sub(lambda time: f" {time[1].upper()}M", sentence)
     return " ".join(_FILLER.sub(_gap, sentence).split())
+
+
+def without_vocatives(text: str, names: Iterable[str]) -> str:
+    """Someone who is addressed by name would be taken for a subject or an object."""
+    for name in map(re.escape, filter(None, names)):
+        text = re.sub(rf", {name}(?=[,.!?]|$)|^{name}, ", "", text)
+    return text
 
 
 def without_opener(text: str) -> str:

@@ -122,15 +122,37 @@ def mark_speaker(root: Word, speaker: str) -> None:
         topics.TOPICS.get(word.lemma) in {"work", "technology"} for word in words
     )
     for word in words:
+        if _is_own_family(word):
+            word.drop("det")
+            word.text, word.tag = word.lower, "NNS" if word.is_plural else "NN"
+            word.lefts.insert(0, _my(speaker))
         if not word.tag.startswith("PRP") or word.text == "US":
             continue
-        if word.lower == "your" and root.lemma in _CUSTOM and root.subject and root.subject.lower == "i":
+        if (
+            word.lower == "your"
+            and root.lemma in _CUSTOM
+            and root.subject
+            and root.subject.lower == "i"
+        ):
             word.text, word.lemma, word.tag, word.role = "the", "the", "DT", "det"
         elif word.lower == "we" and is_work:
             word.text, word.lemma, word.tag = "team", "team", "NN"
-            word.lefts.insert(0, Word("my", "my", "PRP$", "poss", party=speaker))
+            word.lefts.insert(0, _my(speaker))
         elif word.lower in _SINGULAR or word.lower in _PLURAL:
             word.party = speaker
+
+
+def _my(speaker: str) -> Word:
+    return Word("my", "my", "PRP$", "poss", party=speaker)
+
+
+def _is_own_family(word: Word) -> bool:
+    if word.lemma not in nouns.HOUSEHOLD or word.role not in {"nsubj", "poss"}:
+        return False
+    is_plain = [left.lower for left in word.lefts] == (
+        ["the"] if word.lemma in {"kid", "wife"} else []
+    )
+    return is_plain and not word.child("prep", "relcl") and word.lower != "kid"
 
 
 def mark_noted_speaker(root: Word, speaker: str, *, is_subject: bool) -> None:

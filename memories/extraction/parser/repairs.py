@@ -10,6 +10,7 @@ from memories.extraction.parser.tree import Word
 _NAMED_ENTITIES = word_set("GPE LANGUAGE NORP PERSON")
 _NOUN_MODIFIERS = ("det", "poss", "amod", "compound", "nummod", "nmod")
 _OBJECTS = ("dobj", "pobj", "attr")
+_PARTICLES = word_set("in off on out up")
 _NAME_BEARERS = nouns.ACQUAINTANCES | nouns.ANIMALS
 _CALENDAR = nouns.WEEKDAYS | nouns.MONTHS - {"march", "may"}
 
@@ -17,10 +18,13 @@ _CALENDAR = nouns.WEEKDAYS | nouns.MONTHS - {"march", "may"}
 def repaired(root: Word, dictionary: Dictionary) -> Word:
     root = _with_true_root(root, dictionary)
     _settle_tense(root, dictionary)
+    _drop_sentence_capital(root.words()[0], dictionary)
     for head, word in list(root.links()):
         if word in head.children:
             _reattach(root, head, word, dictionary)
             _restore_capital(root, head, word, dictionary)
+    for _, word in list(root.links()):
+        _separate_name(word)
     return root
 
 
@@ -29,6 +33,7 @@ def _with_true_root(root: Word, dictionary: Dictionary) -> Word:
     if root.subject and auxiliary and auxiliary.lemma == "have" and root.tag in {"NN", "NNS", "VB"}:
         return _promoted(auxiliary, root) if not dictionary.verb_behind(root.lower) else root
     if root.subject:
+        _drop_empty_subject(root)
         if not root.is_verb and root.carrier is root:
             _make_verb(root, dictionary)
         return root
@@ -36,16 +41,39 @@ def _with_true_root(root: Word, dictionary: Dictionary) -> Word:
         return root
     # "My flight lands at six", read as one long noun phrase.
     modifiers = root.dependents(*_NOUN_MODIFIERS)
-    if modifiers and _can_be_noun(modifiers[-1]) and root.rights and _verb_form(root, dictionary):
+    if (
+        modifiers
+        and (_can_be_noun(modifiers[-1]) or root.is_verb)
+        and root.rights
+        and _verb_form(root, dictionary)
+    ):
         root.remove(*modifiers)
         subject = modifiers.pop()
         subject.role, subject.lefts = "nsubj", modifiers + subject.lefts
+        subject.tag = subject.tag if _can_be_noun(subject) else "NN"
         root.lefts.append(subject)
         _make_verb(root, dictionary)
         for word in root.dependents("appos"):
             word.role = "dobj"
         return root
     return _verb_inside_compound(root, dictionary) or root
+
+
+def _drop_empty_subject(verb: Word) -> None:
+    """From "It is my birthday tomorrow", "My birthday is tomorrow"."""
+    subject, occasion = verb.subject, verb.child("attr")
+    if (
+        subject
+        and subject.lower == "it"
+        and occasion
+        and occasion.owner
+        and occasion.lemma in nouns.YEARLY
+    ):
+        when = occasion.dependents("npadvmod", "prep")
+        occasion.remove(*when)
+        verb.remove(occasion)
+        verb.rights[:0] = when
+        verb.replace(subject, occasion)
 
 
 def _promoted(auxiliary: Word, root: Word) -> Word:
@@ -100,7 +128,7 @@ def _settle_tense(verb: Word, dictionary: Dictionary) -> None:
     if verb.carrier is not verb or verb.tag not in {"VB", "VBP", "VBN"} or verb.lemma == "be":
         return
     if verb.role == "ROOT" and (subject := verb.subject):
-        if verb.tag == "VBN":
+        if verb.tag == "VBN" or (verb.lower in verbs.UNCHANGED_PASTS and subject.tag == "PRP"):
             verb.tag = "VBD"
         elif verb.tag == "VB" and subject.tag in {"PRP", "NNS"}:
             verb.tag = "VBP"
@@ -116,6 +144,8 @@ def _reattach(root: Word, head: Word, word: Word, dictionary: Dictionary) -> Non
         head.remove(word, *head.dependents("cc"))
         root.rights.append(word)
         _make_verb(word, dictionary)
+    elif word.role == "conj" and head.role == "pobj":
+        _settle_gapping(root, head, word)
     elif word.role in {"amod", "nmod"} and word.child("conj") and word.lower in nouns.LANGUAGES:
         head.remove(word)  # "French, German and a little Italian"
         last = word.words()[-1]
@@ -131,6 +161,8 @@ def _reattach(root: Word, head: Word, word: Word, dictionary: Dictionary) -> Non
     elif word.role == "compound" and not head.child("poss") and (owner := word.child("poss")):
         word.remove(owner)
         head.lefts.insert(0, owner)
+    elif word.role == "prep" and head.is_verb and not word.children and word.lower in _PARTICLES:
+        word.role = "prt"
     elif word.role == "appos" and word.lower in {"all", "both"}:
         head.remove(word)
 
@@ -153,6 +185,17 @@ def _settle_conjunct(verb: Word, word: Word, dictionary: Dictionary) -> None:
         word.tag = "NN" if word.is_verb else word.tag
 
 
+def _settle_gapping(verb: Word, noun: Word, second: Word) -> None:
+    """In "use Jira for tickets and Slack for chat", Slack goes with Jira."""
+    direct, echo = verb.child("dobj"), second.child("prep")
+    link = next((word for word in verb.dependents("prep") if noun in word.rights), None)
+    if direct and echo and link and link.lower == echo.lower:
+        joints = noun.dependents("cc")
+        noun.remove(second, *joints)
+        verb.remove(link)
+        direct.rights += [link, *joints, second]
+
+
 def _is_second_predicate(root: Word, head: Word, word: Word) -> bool:
     """As in "I live in Oslo and work at Acme", where "work" has been joined to "Oslo"."""
     if head.role not in _OBJECTS or word.lefts or root.carrier.tag not in {"VBP", "VBZ"}:
@@ -161,6 +204,30 @@ def _is_second_predicate(root: Word, head: Word, word: Word) -> bool:
     agrees = word.lower.endswith("s") == (root.carrier.tag == "VBZ")
     phrase = f"{word.lemma} {preposition.lower}" if preposition else ""
     return agrees and word.lemma in verbs.COMMON and phrase in verbs.RELATIONS
+
+
+def _separate_name(name: Word) -> None:
+    """In "my colleague Ravi" the head is the colleague, whichever the parser chose."""
+    role = next((word for word in name.lefts if word.lemma in _NAME_BEARERS), None)
+    if not (name.is_name and name.owner and role and role.text.islower()):
+        return
+    position = name.lefts.index(role)
+    given = Word(
+        name.text, name.lemma, name.tag, "appos", name.entity, lefts=name.lefts[position + 1 :]
+    )
+    name.text, name.lemma, name.tag, name.entity = role.text, role.lemma, "NN", ""
+    name.lefts, name.rights = name.lefts[:position] + role.lefts, [given, *name.rights]
+
+
+def _drop_sentence_capital(first: Word, dictionary: Dictionary) -> None:
+    may_be_name = first.is_name or first.entity or (first.tag == "NN" and first.role != "compound")
+    if (
+        first.text.istitle()
+        and first.text != "I"
+        and not may_be_name
+        and dictionary.knows(first.lower)
+    ):
+        first.text = first.lower
 
 
 def _restore_capital(root: Word, head: Word, word: Word, dictionary: Dictionary) -> None:
@@ -187,5 +254,5 @@ def _is_uncapitalised_name(root: Word, head: Word, word: Word, dictionary: Dicti
         return head.subject is not None and head.subject.lemma == "name"
     if head.lower == "at" and root.lemma == "work":
         return True
-    is_unusual = word.tag == "NNP" or not dictionary.knows(word.lower)
+    is_unusual = word.tag == "NNP" or word.entity == "GPE" or not dictionary.knows(word.lower)
     return head.lower in {"at", "from", "in", "to"} and is_unusual and root.lemma in verbs.PLACING

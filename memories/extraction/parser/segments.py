@@ -5,8 +5,13 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from memories.extraction.parser import prose
-from memories.extraction.parser.lexicon import chatter
+from memories.extraction.parser.lexicon import chatter, verbs
+from memories.extraction.parser.wording import third_person
 
+# The parser is seldom right about a longer segment.
+MOST_TOKENS = 70
+
+_TOKEN = re.compile(r"\w+|[^\w ]")
 _NEW_SUBJECT = r"(?:I|we|he|she|they|it|that is|that was)\b"
 _POSSESSED_SUBJECT = r"(?:my|our|his|her|the) (?:[\w']+ ){1,3}(?:is|are|was|were|has|will)\b"
 _AUXILIARY = r"(?:am|are|can|could|did|do|does|has|have|is|may|shall|should|was|were|will|would)"
@@ -38,7 +43,10 @@ _QUESTION = re.compile(
     r"(?:not )?(?:you|I|we|he|she|they|it|there|this|that|my|your|our|anyone)\b"
     r"|(?:is|are|does|did|can|could|should|would) the\b"
 )
+_SUBJECTLESS = re.compile(prose.any_of(map(third_person, verbs.COMMON)), re.IGNORECASE)
+_NEXT_SUBJECTLESS = re.compile(rf", (?={_SUBJECTLESS.pattern} )")
 _CONDITION = re.compile(prose.any_of(chatter.CONDITIONS), re.IGNORECASE)
+_HEDGE = re.compile(prose.any_of(chatter.HEDGES), re.IGNORECASE)
 _ASIDE_CONDITION = re.compile(r"(?i),? ?\b(?:if (?:that|it) (?:helps|matters)|in case it matters)")
 _MAKE_BELIEVE = re.compile(
     r"(?i)(?:let us )?(?:imagine|pretend|suppose|role-?play|hypothetically|say (?=I\b)|translate"
@@ -49,7 +57,7 @@ _MAKE_BELIEVE = re.compile(
 @dataclass(frozen=True, slots=True)
 class Segment:
     text: str
-    # False for questions and conditionals, which still give pronouns their meaning.
+    # False for questions, hedges and conditionals, which still give pronouns their meaning.
     asserted: bool
     # Joined by "and" or a colon, and so inside whatever doubt or command came before.
     continues: bool
@@ -64,14 +72,17 @@ def segments(sentences: list[str]) -> Iterator[Segment]:
 
 
 def _segments(sentence: str, *, asserted: bool) -> Iterator[Segment]:
+    if _SUBJECTLESS.match(sentence):  # "Lives in Oslo, works at Acme"
+        sentence = _NEXT_SUBJECTLESS.sub("; ", sentence)
     parts = list(_parts(sentence))
     doubted = _under_condition(parts)
     for index, (_, text) in enumerate(parts):
-        is_question = "?" in text or _QUESTION.match(text)
-        if text := text.rstrip(" .!?,:;-"):
+        is_open = "?" in text or _QUESTION.match(text) or _HEDGE.search(text)
+        text = text.rstrip(" .!?,:;-")
+        if text and len(_TOKEN.findall(text)) <= MOST_TOKENS:
             yield Segment(
                 text,
-                asserted=asserted and not is_question and index not in doubted,
+                asserted=asserted and not is_open and index not in doubted,
                 continues=parts[index][0] in {"and", ":"},
             )
 

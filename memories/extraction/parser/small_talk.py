@@ -26,7 +26,11 @@ def is_small_talk(verb: Word) -> bool:
     if _is_taste(verb):
         return False
     is_habit = action is not verb and verb.lemma in {"learn", "quit", "start", "stop", "use"}
-    if (_is_empty(action) and not (is_habit and not action.rights)) or _is_opinion(action, subject) or _is_effect_on_speaker(action, subject):
+    if (
+        (_is_empty(action) and not (is_habit and not action.rights))
+        or _is_opinion(action, subject)
+        or _is_effect_on_speaker(action, subject)
+    ):
         return True
     if any(word.party for word in phrases.conjuncts(subject)):
         return _is_passing(verb, action, subject)
@@ -79,10 +83,19 @@ def _is_empty(action: Word) -> bool:
         if is_spell and action.lemma in {"be", "have"}:
             return not complement.child("nummod", "compound")
         return _is_vague(complement)
-    objects = [word for word in action.words() if word.role == "pobj" and not phrases.is_time(word)]
+    objects = [
+        word
+        for word in action.words()
+        if word.role in {"pobj", "pcomp"} and not phrases.is_time(word)
+    ]
     if objects:
         return _is_vague(objects[0])
-    if action.lemma in _COMPLETE_ALONE or action.lemma in topics.TOPICS:
+    if action.lemma in _COMPLETE_ALONE or topics.TOPICS.get(action.lemma) in {
+        "art",
+        "food",
+        "music",
+        "sport",
+    }:
         return False
     if action.lemma in _INCOMPLETE_ALONE and action.subject and action.subject.party:
         return not action.child("xcomp", "ccomp", "prt")
@@ -129,9 +142,17 @@ def _is_passing(verb: Word, action: Word, subject: Word) -> bool:
         is_due = verb.lower == "expecting" and any(word.lemma in nouns.KIN for word in verb.words())
         return not is_due and not (verb.lower == "agreed" and action is not verb)
     if verb.lemma == "be":
+        if any(word.lower == "about" for word in verb.rights):
+            return True
         if verb.child(*_COMPLEMENTS):
             return subject.lower == "we" and verb.child("attr") is not None
-        return not (is_specific or verb.object_of("from", "into")) or bool(verb.object_of("like"))
+        is_enrolled = any(
+            word.role == "compound" or word.lemma in {"leave", "plan"} for word in verb.words()
+        )
+        is_placed = is_specific or is_enrolled or verb.object_of("from", "into") is not None
+        return not is_placed or verb.object_of("like") is not None
+    if verb.lemma == "miss" and verb.tag != "VBD":
+        return True
     if verb.lemma == "look":
         return verb.object_of("after") is None
     if verb.carrier.lower == "must" or (verb.lemma in {"have", "need"} and action is not verb):
@@ -147,9 +168,20 @@ def _is_passing(verb: Word, action: Word, subject: Word) -> bool:
         # Praise for something that the listener has shown.
         is_general = _is_specific(target) or target.child("prep", "compound")
         return verb.lemma != "prefer" and not is_general
+    is_named = any(word.is_name for word in verb.words())
+    if verb.tag == "VBG" and verb.carrier.lemma == "be" and verb.lemma not in verbs.UNDERTAKINGS:
+        is_lasting = any(
+            word.lower in nouns.PASTIMES | nouns.AILMENTS
+            or word.lemma in {"degree", "master", "phd", "course"}
+            for word in verb.words()[2:]
+        )
+        if verb.lemma != "try":
+            return not (is_named or is_dated or is_lasting)
     is_light = action.lemma in chatter.LIGHT_VERBS or verb.lemma in {"try", "keep"}
-    is_momentary = verb.tag == "VBG" and verb.carrier.lemma == "be" and verb.lemma not in verbs.UNDERTAKINGS
-    if is_light or is_momentary or (verb.tag == "VBG" and not action.child("dobj", "prep", "xcomp") and action is verb):
+
+    if is_light or (
+        verb.tag == "VBG" and not action.child("dobj", "prep", "xcomp") and action is verb
+    ):
         return not is_specific and not is_dated and not (verb.carrier.lower == "can" and target)
     return False
 
@@ -160,16 +192,15 @@ def _is_worth_describing(subject: Word, verb: Word) -> bool:
         return says_something_specific and any(word.party for word in verb.words())
     if _is_vague(subject) or not (subject.is_noun or subject.tag == "VBG"):
         is_counted = subject.tag == "CD" and subject.object_of("of") is not None
-        return (
-            (is_counted and says_something_specific)
-            or _states_relation(verb)
-            and subject.tag == "JJ"
+        return (is_counted and says_something_specific) or (
+            _states_relation(verb) and subject.tag == "JJ"
         )
     if verb.child("expl"):
         return any(word.is_name or word.tag == "CD" or word.owner for word in verb.words())
     if subject.is_name or subject.owner:
         return True
-    if _states_relation(verb) or _is_definition(verb, subject):
+    is_about_health = any(word.lemma in nouns.AILMENTS for word in verb.words())
+    if is_about_health or _states_relation(verb) or _is_definition(verb, subject):
         return True
     if subject.determiner == "the":
         is_known = subject.lemma in nouns.ATTRIBUTES or subject.child("compound") is not None
@@ -184,7 +215,7 @@ def _is_worth_describing(subject: Word, verb: Word) -> bool:
 def _states_relation(verb: Word) -> bool:
     head = verb.child("attr", "acomp") or verb
     keys = [head.lemma, *(f"{head.lemma} {word.lower}" for word in head.dependents("prep"))]
-    is_ordered = verb.object_of("before", "after", "during") is not None
+    is_ordered = verb.object_of("before", "after", "during", "because") is not None
     return is_ordered or not _GENERAL_TRUTHS.isdisjoint(keys)
 
 

@@ -17,7 +17,7 @@ SLOT_IMPORTANCE = 0.75
 GOAL_IMPORTANCE = 0.65
 TRIFLE_IMPORTANCE = 0.2
 
-_YEARLY = word_set("anniversary birthday")
+
 _UNCHANGING = word_set("""
     allergic allergy birthplace celiac coeliac colorblind colourblind hometown intolerant
 """)
@@ -32,11 +32,11 @@ def statement(verb: Word, text: str, said_at: datetime, turn: int) -> Statement:
     words = verb.words()
     tense = _tense(verb)
     recurrence = dates.recurrence(text)
-    is_yearly = verb.subject is not None and verb.subject.lemma in _YEARLY
+    is_yearly = verb.subject is not None and verb.subject.lemma in nouns.YEARLY
     period = None
     # "My birthday is on 3 June" is true of every year.
     if not (is_yearly and any(word.lower in nouns.MONTHS for word in words)):
-        text, period = _dated(text, said_at, tense)
+        text, period = _dated(verb, text, said_at, tense)
     if is_yearly or _is_evergreen(verb, words):
         kind: StatementKind = "evergreen"
     else:
@@ -74,8 +74,12 @@ def _tense(verb: Word) -> Tense:
     return "past" if carrier.tag == "VBD" or is_perfect else "present"
 
 
-def _dated(text: str, said_at: datetime, tense: Tense) -> tuple[str, Period | None]:
-    mentions = dates.find(text, said_at, tense)
+def _dated(verb: Word, text: str, said_at: datetime, tense: Tense) -> tuple[str, Period | None]:
+    """The text with its dates spelt out, and the first of them."""
+    # In "I joined a class that starts on Monday", the date follows the inner clause's tense.
+    inner = (word for _, word in verb.links() if word.is_verb and word.is_finite and word.subject)
+    dated = next((word for word in inner if any(map(phrases.is_time, word.words()))), None)
+    mentions = dates.find(text, said_at, tense if dated is None else None)
     for mention in reversed(mentions):
         text = text[: mention.start_char] + mention.wording + text[mention.end_char :]
     return text, mentions[0].period if mentions else None
@@ -110,7 +114,7 @@ def _is_evergreen(verb: Word, words: list[Word]) -> bool:
     if complement is None:
         return False
     if complement.is_name and not complement.determiner:
-        return bool(subject.party) or subject.lemma in _BLOOD_KIN
+        return subject.lemma in _BLOOD_KIN
     return complement.lemma in _BLOOD_KIN and complement.owner is not None
 
 
@@ -120,25 +124,26 @@ def _kind(
     if tense == "future":
         return "foresight"
     if tense == "past":
-        is_habit = verb.lower == "used" and action_of(verb) is not verb
-        is_ongoing = verb.carrier.tag != "VBD" and (
-            verb.tag == "VBG"
-            or verb.lemma in verbs.STATES
-            or verb.object_of("since", "for")
-            or verb.child("neg")
-            or verb.lemma == "be"
-        )
-        return "fact" if is_habit or is_ongoing else "event"
-    if period is None or recurs or verb.object_of("since"):
+        return "fact" if _has_lasted(verb) else "event"
+    says_when = any(phrases.is_time(word) for child in verb.rights for word in child.words())
+    if period is None or recurs or not says_when or verb.object_of("since", "until"):
         is_on_the_way = verb.tag == "VBG" and verb.lemma in verbs.PLANNING | {
-            "move",
-            "fly",
             "expect",
+            "fly",
+            "move",
         }
         return "foresight" if is_on_the_way else "fact"
-    if period.start > said_at:
-        return "foresight"
-    return "foresight" if period.end > said_at and verb.lemma not in verbs.STATES else "fact"
+    is_ahead = period.start > said_at or (period.end > said_at and verb.lemma not in verbs.STATES)
+    return "foresight" if is_ahead else "fact"
+
+
+def _has_lasted(verb: Word) -> bool:
+    """A past habit, or a state that reaches the present: "I have lived here for years"."""
+    if verb.carrier.tag == "VBD":
+        return verb.lower == "used" and action_of(verb) is not verb
+    is_state = verb.tag == "VBG" or verb.lemma == "be" or verb.lemma in verbs.STATES
+    is_state = is_state or verb.lower in verbs.CIRCUMSTANCES
+    return is_state or verb.object_of("since") is not None or verb.child("neg") is not None
 
 
 def _importance(

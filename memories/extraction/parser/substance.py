@@ -1,14 +1,11 @@
 """Whether a clause is a plain claim that can be understood with nothing around it."""
 
-import re
 from enum import StrEnum
 
 from memories.extraction.parser import phrases, small_talk
 from memories.extraction.parser.lexicon import chatter, verbs
-from memories.extraction.parser.prose import any_of
 from memories.extraction.parser.tree import SUBJECTS, Word
 
-_HEDGE = re.compile(any_of(chatter.HEDGES), re.IGNORECASE)
 # Longer clauses are seldom one claim, and seldom parsed rightly.
 _LONGEST_CLAUSE = 32
 
@@ -18,10 +15,6 @@ class Flaw(StrEnum):
     UNRESOLVED = "unclear_reference"
     MISREAD = "unclear_grammar"
     SMALL_TALK = "small_talk"
-
-
-def is_hedged(text: str) -> bool:
-    return _HEDGE.search(text) is not None
 
 
 def flaw(verb: Word) -> Flaw | None:
@@ -70,9 +63,8 @@ def _is_misread(verb: Word, links: list[tuple[Word, Word]]) -> bool:
     if verb.subject and verb.subject.party and verb.subject.child("appos", "relcl", "prep"):
         return True
     last = verb.words()[-1]
-    if last.tag in {"CC", "DT", "PRP$", "TO", "WDT"} or (
-        last.role == "prep" and last in verb.rights
-    ):
+    is_stranded = last.role == "prep" and not any(word.role == "relcl" for _, word in links)
+    if is_stranded or last.tag in {"CC", "DT", "PRP$", "TO", "WDT"}:
         return last.lower not in {"a", "each"}
     return any(
         (word.role == "cc" and not head.child("conj") and word.lower != "&")

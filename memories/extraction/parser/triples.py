@@ -36,7 +36,12 @@ def triples(verb: Word) -> tuple[Triple, ...]:
         for member in phrases.conjuncts(subject):
             found += _predications(verb, member)
     for _, noun in verb.links():
-        if noun is not described and noun.is_noun and not _is_given_up(verb, noun):
+        if (
+            noun is not described
+            and noun.is_noun
+            and (not noun.is_name or phrases.given_name(noun) or (noun.owner and noun.owner.party))
+            and not _is_given_up(verb, noun)
+        ):
             found += _belonging(noun)
     return tuple(dict.fromkeys(t for t in found if t.subject.name != t.object.name))
 
@@ -60,8 +65,14 @@ def _triple(predicate: Predicate, subject: Word, target: Word) -> Triple:
         expected = nouns.TYPES[target.lemma]
     else:
         expected = EntityType.PERSON if is_personal else None
-    if subject.is_name and subject.entity == "GPE" and relation is RelationType.CREATED:
+    if subject.entity != "ORG" and (relation is RelationType.CREATED or "join" in words):
         expected = EntityType.PERSON
+    elif (
+        words in {"is in", "are in"}
+        and subject.entity in {"GPE", "LOC", ""}
+        and target.entity == "GPE"
+    ):
+        expected = EntityType.PLACE if subject.is_name else None
     elif "office" in words and subject.is_name:
         expected = EntityType.ORGANISATION
     is_thing = relation is RelationType.HAS_ATTRIBUTE and target.role == "pobj"
@@ -169,8 +180,7 @@ def _belonging(noun: Word) -> Iterator[Triple]:
     if not (
         phrases.is_time(owner)
         or phrases.is_time(noun)
-        or owner.text.islower()
-        and owner.tag == "NNP"
+        or (owner.text.islower() and owner.tag == "NNP")
     ):
         yield _bond(owner, noun)
 
@@ -179,7 +189,9 @@ def _bond(owner: Word, noun: Word, name: Word | None = None) -> Triple:
     target = term(noun)
     if name is not None:
         aliases = () if noun.is_plural else (target.name,)
-        target = Term(name=wording.name_of(name), type=target.type, aliases=aliases)
+        is_firm = noun.lemma in {"client", "customer"} and name.entity != "PERSON"
+        kind = EntityType.ORGANISATION if is_firm else target.type
+        target = Term(name=wording.name_of(name), type=kind, aliases=aliases)
     is_staff = noun.lemma in nouns.OCCUPATIONS and not owner.party and owner.entity != "PERSON"
     if target.type is EntityType.PERSON and is_staff and type_of(owner) is not EntityType.PERSON:
         return Triple(

@@ -3,7 +3,7 @@
 import re
 
 from memories.extraction.parser import phrases
-from memories.extraction.parser.lexicon import chatter, word_set
+from memories.extraction.parser.lexicon import chatter, nouns, word_set
 from memories.extraction.parser.tree import AUXILIARIES, SUBJECTS, Word
 
 _THIRD_PERSON = {"be": "is", "have": "has"}
@@ -37,6 +37,7 @@ def tidy(verb: Word) -> None:
             verb.lefts.insert(1, word)
         elif word.role in {"dobj", "neg"}:
             verb.rights.insert(0, word)
+    _spell_out_introduction(verb)
     for clause in verb.words():
         if (inner := clause.subject) and (clause is verb or not _is_pronoun(inner, subject)):
             _agree(clause, inner)
@@ -61,10 +62,7 @@ def name_of(noun: Word) -> str:
         if is_part or (child.lower == "of" and (noun.is_name or not noun.owner)):
             words += child.words()
     words = [word for word in words if word.lower != "the" or word is not words[0]]
-    name = _LOOSE_COMMA.sub("", _join(words, None, None)).strip("\"' ")
-    first = words[0] if words else noun
-    has_sentence_capital = first.text.istitle() and not (first.is_name or first.entity or noun.is_name)
-    return name[:1].lower() + name[1:] if has_sentence_capital and not (first.party or first.referent) else name
+    return _LOOSE_COMMA.sub("", _join(words, None, None)).strip("\"' ")
 
 
 def phrase(head: Word) -> str:
@@ -119,6 +117,17 @@ def _is_in_address(head: Word, comma: Word) -> bool:
     return is_followed and head.entity in {"DATE", "GPE", "FAC"}
 
 
+def _spell_out_introduction(verb: Word) -> None:
+    """From "I am Tariq", "My name is Tariq"."""
+    subject, name = verb.subject, verb.child("attr")
+    if subject is None or name is None or not subject.party or verb.lower != "am":
+        return
+    is_bare = name.is_name and not name.determiner and not name.rights and verb.rights == [name]
+    is_other = name.entity in {"NORP", "LANGUAGE"} or name.lower in nouns.DESCRIPTIONS
+    if is_bare and not is_other and not verb.child("neg"):
+        verb.replace(subject, phrases.owned_by(subject, Word("name", "name", "NN", "nsubj")))
+
+
 def _is_pronoun(word: Word, subject: Word) -> bool:
     """Whether the speaker, being the sentence's subject, is "they" at this later mention."""
     return word.party is not None and word.party == subject.party
@@ -169,7 +178,10 @@ def _for_party(word: Word, name: str, subject: Word | None, named: set[str] | No
             return "themselves" if is_reflexive else "them"
         return "their" if word.role == "poss" else "they"
     # "They" is clear only where it can mean nobody but the subject.
-    if named is not None and word is subject:
+    is_main = word is subject or (
+        subject is not None and word is subject.owner and subject.lemma in nouns.AIMS
+    )
+    if named is not None and is_main:
         named.add(name)
     return _possessive(name) if word.role == "poss" else name
 
@@ -181,4 +193,4 @@ def _is_about(subject: Word | None, referent: Word, pronoun: Word) -> bool:
 
 
 def _possessive(name: str) -> str:
-    return f"{name}'s"
+    return f"{name}'" if name.endswith("s") and name.split()[-1].islower() else f"{name}'s"

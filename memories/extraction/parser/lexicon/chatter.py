@@ -31,8 +31,9 @@ EMPTY_ADVERBS = word_set("""
 """)
 # As written. They put their whole sentence in doubt.
 CONDITIONS = word_set("""
-    as_long_as assuming hypothetically if imagine in_case in_theory just_kidding jk let_us_say
-    pretend provided_that suppose supposing unless what_if
+    as_long_as assuming hypothetically if imagine in_a_perfect_world in_an_ideal_world
+    in_another_life in_case in_my_dreams in_theory jk just_kidding let_us_say pretend provided_that
+    suppose supposing unless what_if
 """)
 HEDGES = word_set("""
     according_to allegedly apparently hopefully i_believe i_guess i_heard i_reckon i_suppose i_think
@@ -49,20 +50,21 @@ TALKING = word_set("""
 """)
 # Of anyone or anything: how it strikes the speaker, or what is merely said of it.
 IMPRESSIONS = word_set("""
-    amaze appear believe blow brighten claim encourage feel hope inspire lift matter motivate remind
-    resonate rock rumor rumour say seem sound suck suppose symbolize tell think touch wish wonder
+    amaze appear believe blow brighten captivate claim deserve encourage feel hope inspire lift
+    matter motivate remind resonate rock rumor rumour say seem shine sound suck suppose symbolize
+    tell thank think touch wish wonder
 """)
 # They say little unless a name, a number or a date comes with them.
 LIGHT_VERBS = word_set("""
     bring catch check chill come continue do find focus give grab hang help hold keep know let
-    listen look miss need push put reach see send share show stay talk try
+    listen look need push put reach see send share show stay talk try
 """)
 MOODS = word_set("""
     able afraid alive alright amazed angry annoyed ashamed available aware back blessed blown bored
     busy calm certain cold confident confused curious delighted determined disappointed done down
     drained eager embarrassed emotional excited exhausted fine focused free frustrated full glad
-    grateful happy here home honored honoured hopeful hot hungry impressed inspired joking keen
-    kidding late lazy lost lucky mad motivated nervous off ok okay overwhelmed pleased positive
+    grateful happy here home honored honoured hopeful hot hungry hyped impressed inspired joking
+    keen kidding late lazy lost lucky mad motivated nervous off ok okay overwhelmed pleased positive
     proud psyched pumped ready relaxed relieved sad satisfied scared serious shocked sick sleepy
     sorry starving stoked stressed stuck sure surprised swamped thankful there thirsty thrilled
     tired touched unsure up upset well worried
@@ -81,15 +83,15 @@ OPINIONS = word_set("""
 """)
 # Nouns that stand for something that the sentence does not give.
 VAGUE = word_set("""
-    advice all answer anybody anyone anything attitude bit blast blessing bunch challenge chance
-    chat clue comfort conversation difference effort encouragement energy error everybody everyone
-    everything example experience explanation fact favor favour feedback feeling fun happiness help
-    hope idea impact info information inspiration journey joy kindness less life look lot love luck
-    memory message mind mistake moment mood more motivation much news nobody none nothing one ones
-    opinion opportunity other peace people perspective photo pic picture pleasure point positive
-    positivity power progress question reason reminder reply response rest sec sense shot smile
-    somebody someone something strength stuff suggestion support thank thing thought tip ton typo
-    vibe way weather win word world
+    adventure advice all answer anybody anyone anything attitude bit blast blessing bunch challenge
+    chance chat clue comfort conversation difference difficulty ear effort encouragement energy
+    everybody everyone everything example experience explanation fact favor favour feedback feeling
+    fun future happiness heart help hope idea impact info information inspiration journey joy
+    kindness less life look lot love luck memory message mind mistake moment mood more motivation
+    much news nobody none nothing one ones opinion opportunity other peace people perspective photo
+    pic picture pleasure point positive positivity power progress question reason reminder reply
+    respect response rest sec sense setback shot smile somebody someone something strength stuff
+    suggestion support thank thing thought tip ton typo vibe way weather win word world
 """)
 # As written. They point at something outside the sentence.
 POINTERS = word_set("here such that there these this those")

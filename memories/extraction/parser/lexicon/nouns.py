@@ -28,14 +28,14 @@ ACQUAINTANCES = KIN | word_set("""
 OCCUPATIONS = word_set("""
     accountant actor admin administrator adviser advisor analyst apprentice architect artist
     attorney author baker banker barber barista bartender builder carpenter cashier ceo cfo chef
-    clerk coach consultant contractor cook coo coordinator counsellor counselor cto dentist designer
+    clerk coach consultant contractor coo cook coordinator counsellor counselor cto dentist designer
     dev developer director doctor driver editor electrician employee engineer farmer firefighter
     florist founder freelancer head illustrator instructor intern journalist lawyer lead lecturer
     librarian manager mechanic midwife musician nanny nurse officer owner painter paramedic
-    pharmacist photographer physician pilot plumber pm president producer professor programmer
-    receptionist recruiter rep researcher scientist secretary singer soldier solicitor specialist
-    student surgeon teacher technician tester therapist trainer translator tutor vet veterinarian vp
-    waiter waitress welder worker writer
+    pharmacist photographer physician physio physiotherapist pilot plumber pm president producer
+    professor programmer receptionist recruiter rep researcher scientist secretary singer soldier
+    solicitor specialist student surgeon teacher technician tester therapist trainer translator
+    tutor vet veterinarian vp waiter waitress welder worker writer
 """)
 ANIMALS = word_set("""
     beagle bird budgie bulldog bunny cat chicken collie corgi dachshund dog ferret gecko goat
@@ -70,8 +70,8 @@ OCCASIONS = word_set("""
     conference deadline demo deploy deployment dinner exam festival flight freeze funeral graduation
     hackathon holiday incident interview kickoff launch lesson lunch maintenance marathon meeting
     migration offsite operation outage parade party planning presentation race recital release retro
-    retrospective reunion review rollout session sprint standup summit surgery tournament trip
-    vacation visit wedding workshop
+    retrospective reunion review rollout session shift sprint standup summit surgery tournament
+    triathlon trip vacation visit wedding workshop
 """)
 AILMENTS = word_set("""
     adhd allergy anaemia anemia anxiety apnea apnoea arthritis asthma attack autism cancer
@@ -122,6 +122,7 @@ SLOTS = word_map(
         "name": "name first_name full_name",
         "surname": "surname last_name family_name",
         "nickname": "nickname",
+        "username": "username",
         "age": "age",
         "birthday": "birthday date_of_birth birth_date dob",
         "birthplace": "birthplace hometown",
@@ -153,7 +154,7 @@ ATTRIBUTES = frozenset(SLOTS) | word_set("""
 """)
 AIMS = word_set("aim ambition dream goal objective plan resolution target")
 HOBBIES = word_set("hobby interest passion pastime")
-FAVOURITE = word_set("fav fave favorite favourite preferred")
+FAVOURITE = word_set("fav fave favorite favourite go-to preferred")
 DIETS = word_set("pescatarian pescetarian teetotal vegan vegetarian")
 MARITAL_STATES = word_set("divorced engaged married separated single widowed")
 # Pairs that name one thing.
@@ -161,3 +162,10 @@ FIXED_PAIRS = word_set("""
     bed_breakfast black_white bread_butter fish_chip gin_tonic mac_cheese macaroni_cheese
     research_development rock_roll salt_pepper salt_vinegar term_condition track_field
 """)
+YEARLY = word_set("anniversary birthday")
+# With no "my", these are still the speaker's own: "Dad lives in York", "the kids".
+HOUSEHOLD = word_set("dad grandad grandma grandpa granny kid mom mum wife")
+# Even with a capital, these are nobody's name.
+DESCRIPTIONS = (DIETS | LANGUAGES | OCCUPATIONS) | word_set(
+    "buddhist catholic christian hindu jewish muslim sikh"
+)

@@ -25,10 +25,11 @@ RELATIONS = word_map(
             cause trigger lead_to result_in produce induce provoke worsen contribute_to cause_of
         """,
         RelationType.BEFORE: "precede",
+        RelationType.HAS_ATTRIBUTE: "cost diagnose_with suffer_from weigh",
         RelationType.IMPLIES: "imply mean entail indicate require signal",
         RelationType.CONTRADICTS: """
             contradict conflict_with clash_with violate incompatible_with inconsistent_with refute
-            disprove disagree_with go_against rule
+            disprove disagree_with go_against
         """,
         RelationType.OWNS: "own have buy purchase acquire adopt possess inherit get owner_of",
         RelationType.USES: """
@@ -45,12 +46,12 @@ RELATIONS = word_map(
             friend_of live_with work_with report_to meet_with mentor
         """,
         RelationType.PREFERS: """
-            prefer like love enjoy adore favour favor fan_of fond_of keen_on interested_in be_into
+            choose prefer like love enjoy adore favour favor fan_of fond_of keen_on interested_in be_into
             passionate_about obsess_with obsessed_with crazy_about
         """,
         RelationType.RESPONSIBLE_FOR: """
             responsible_for accountable_for manage lead head oversee maintain handle supervise
-            coordinate organise organize look_after charge_of care_of head_of lead_for lead_of
+            coordinate organise organize take_over look_after charge_of care_of head_of lead_for lead_of
             lead_on manager_of call_for
         """,
         RelationType.TAKES_PART_IN: """
@@ -94,19 +95,19 @@ FACTIVE = word_set("""
 # With "we", these speak for a team.
 TEAMWORK = word_set("""
     build charge deploy develop employ hire host integrate launch maintain migrate offer operate
-    release require sell ship store support test track upgrade use
+    release require ship store support test track upgrade use
 """)
 # Plain forms that open a statement with no "I", and hardly ever a command.
 SELF_DESCRIBING = word_set("dislike hate live love own prefer work")
 # Common enough to be trusted as a verb where the tagger has taken it for a noun.
 COMMON = (LIKING | DISLIKING | ACQUIRING | TEAMWORK | STATES) | word_set("""
-    arrive attend bake be begin block break call cause change close coach code come commute conflict
-    contain contradict cook cover crash create cycle depart depend design do drink eat end expire
-    fail finish fly follow go grow handle happen help imply include increase join keep land last
-    lead learn leave look make manage mean meet move open paint pay plan play practice practise
-    precede process read reduce renew report return review ride run send serve sing sleep smoke
-    start stay stop study supply swim sync take teach train travel trigger turn visit volunteer wake
-    walk want watch wear write
+    arrive attend bake be begin block break call cancel cause change close coach code come commute
+    conflict contain contradict cook cover crash create cycle depart depend design do drink eat end
+    expire fail finish flicker fly follow go grow handle happen help imply include increase join
+    keep land last lead learn leave load look make manage mean meet move open paint pay plan play
+    practice practise precede process read reduce renew report return review ride run sell send
+    serve sing sleep smoke start stay stop study supply swim sync take teach time train travel
+    trigger turn visit volunteer wake walk want watch wear write
 """)
 # Past tenses that differ from their participles.
 PAST_OF_PARTICIPLE = {"drawn": "drew", "driven": "drove", "run": "ran", "written": "wrote"}
@@ -118,3 +119,7 @@ UNDERTAKINGS = word_set("""
     prepare read recover relocate renovate rent research run save start study take teach train
     travel use visit volunteer work write
 """)
+# As written. Participles that tell how someone stands, and not what they did.
+CIRCUMSTANCES = word_set("based born employed engaged interested located married raised retired")
+# The past looks like the present, and is what "I" mostly goes with.
+UNCHANGED_PASTS = word_set("cut hit hurt quit reset set split")
