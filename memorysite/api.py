@@ -7,6 +7,7 @@ from ninja import NinjaAPI
 from ninja.errors import HttpError, ValidationError
 from ninja.openapi.docs import Swagger
 
+from graph.api import entities, relations, suggestions, traversal
 from memories.api import context, documents, memories, messages, search
 from tenants.api import grants, jobs, problems, usage, users
 from tenants.api.auth import KeyAuth
@@ -23,7 +24,11 @@ api = NinjaAPI(
     docs=Swagger(settings={"validatorUrl": None}),
 )
 
-for module in (memories, messages, documents, search, context, users, grants, jobs, usage):
+for module in (
+    *(memories, messages, documents, search, context),
+    *(entities, relations, traversal, suggestions),
+    *(users, grants, jobs, usage),
+):
     api.add_router("", module.router)
 
 for failure in (Exception, Http404, HttpError, ValidationError):

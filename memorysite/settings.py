@@ -23,6 +23,7 @@ DATA_UPLOAD_MAX_MEMORY_SIZE = limits.BODY_BYTES
 
 INSTALLED_APPS = [
     "memorysite",
+    "graph",
     "memories",
     "tenants",
     # These two neither make a default admin site nor look for models to put on one.
@@ -106,9 +107,9 @@ JOB_HANDLERS = {
     "housekeeping": "tenants.actions.housekeeping.run",
     "purge_expired": "memories.actions.delete.purge_expired",
 }
-ON_ANALYSED: list[str] = []
-ON_WITHDRAWN: list[str] = []
-SEARCH_SIGNALS: dict[str, str] = {}
+ON_ANALYSED = ["graph.actions.reconcile.on_analysed"]
+ON_WITHDRAWN = ["graph.actions.reconcile.on_withdrawn"]
+SEARCH_SIGNALS = {"graph": "graph.search.signal.shares"}
 
 CELERY_BROKER_URL = CONFIG.redis_url or "filesystem://localhost"
 CELERY_BROKER_TRANSPORT_OPTIONS: dict[str, Any] = (

@@ -10,6 +10,7 @@ from memories.access import SearchReach
 from memories.ranking import SIGNAL_NAMES, Query
 from memories.ranking.candidates import Floats
 from memories.search import folding
+from memories.search.request import SearchRequest
 from memories.search.scan import Scan
 from tenants.actors import Actor
 from tenants.errors import Invalid
@@ -18,6 +19,7 @@ from tenants.errors import Invalid
 @dataclass(frozen=True, slots=True)
 class SignalContext:
     actor: Actor
+    request: SearchRequest
     reach: SearchReach
     query: Query
     scan: Scan

@@ -73,7 +73,7 @@ def search(request: SearchRequest, *, actor: Actor) -> Found:
     if found := scan.scan(reach, eligible, actor.tenant, embedded.vector):
         if embedded.vector is not None and np.isnan(found.candidates.cosine).any():
             degraded.append("vectors")
-        results = _best(request, SignalContext(actor, reach, query, found), embedded)
+        results = _best(request, SignalContext(actor, request, reach, query, found), embedded)
     recall_id = _record(request, reach, results, actor)
     return Found(results=results, recall_id=recall_id, degraded=degraded)
 

@@ -8,6 +8,7 @@ import pytest
 from memorysite.api import api
 from tenants import limits
 from tests.cast import Cast, ok, refusal
+from tests.graph.viewer import Viewer, furnish, with_ids
 
 TIME = "2024-05-24T13:30:00+02:00"
 SUBJECT = {"user_id": "new"}
@@ -30,6 +31,8 @@ MESSAGE = {
     "external_id": "1",
     "metadata": {"a": "b"},
 }
+ENTITY = {"name": "Oslo", "type": "place", "aliases": ["Christiania"]}
+RELATION = {"type": "owns", "wording": "has", "negated": False, "weight": 0.5, "valid_to": TIME}
 # A good body for each route that takes one. The tests spoil one field at a time.
 BODIES = {
     "POST /memories": WORDING | SUBJECT | SPACE,
@@ -54,6 +57,12 @@ BODIES = {
     | {"name": "notes", "content": "Likes tea", "tags": ["a"], "metadata": {"a": "b"}}
     | {"summary_words": 50, "focus": "tea"},
     "POST /documents/{document_id}/summary": {"summary_words": 50, "focus": "tea"},
+    "POST /entities": SUBJECT | SPACE | ENTITY,
+    "PATCH /entities/{entity_id}": ENTITY,
+    "POST /entities/{entity_id}/merge": {"into": "{other_id}"},
+    "POST /entities/{entity_id}/split": {"names": ["The firm"], "memory_ids": []},
+    "POST /relations": RELATION | {"subject": "{entity_id}", "object": "{other_id}"},
+    "PATCH /relations/{relation_id}": RELATION,
     "POST /users": SUBJECT,
     "POST /user-groups": {"name": "new", "members": ["new"]},
     "PATCH /user-groups/{name}": {"add": ["new"], "remove": ["old"]},
@@ -93,11 +102,14 @@ class Stage:
         self.names = {"memory_id": memory["id"], "job_id": memory["id"], "session_id": "chat"}
         self.names |= {"user_id": "ann", "name": "club", "agent": "default"}
         self.names["document_id"] = document["id"]
+        self.names |= furnish(Viewer(cast, self.caller), "tea")
 
     def send(self, route, body=None, query="", headers=None, **names):
         method, path = route.split()
+        if path.endswith("/paths") and "to=" not in query:
+            query += f"{'&' if query else '?'}to={self.names['other_id']}"
         path = path.format(**self.names | names) + query
-        return self.caller.request(method, path, body, headers=headers)
+        return self.caller.request(method, path, with_ids(body, self.names), headers=headers)
 
 
 @pytest.fixture(scope="module")

@@ -13,6 +13,7 @@ from memorysite.api import api
 from tenants import jobs
 from tenants.models import Capability
 from tests.cast import Caller, Cast, ok
+from tests.graph.viewer import Viewer, furnish, with_ids
 
 
 @dataclass(frozen=True)
@@ -31,6 +32,8 @@ class Row:
 ANN = {"user_id": "ann"}
 NOTE = {"content": "A note", **ANN}
 CHAT = {"session_id": "chat", "messages": [{"role": "user", "content": "Hello"}], **ANN}
+OTHER = "{other_id}"
+RELATION = {"subject": "{entity_id}", "object": OTHER, "type": "located_in"}
 ROWS = {
     "POST /memories": Row("write", 201, 201, 201, 403, NOTE),
     "POST /memories/batch": Row("write", 201, 201, 201, 403, {"memories": [NOTE]}),
@@ -52,6 +55,26 @@ ROWS = {
     "POST /search": Row("read", 200, 200, 200, 403, {"query": "secret", **ANN}),
     "POST /context": Row("read", 200, 200, 200, 403, {"query": "tea", "session_id": "chat", **ANN}),
     "GET /profile": Row("read", 200, 200, 200, 403, query=ANN),
+    "GET /entities": Row("read", 200, 200, 200, 403, query=ANN),
+    "POST /entities": Row("read write", 201, 201, 201, 403, {"name": "Oslo", **ANN}),
+    "GET /entities/{entity_id}": Row("read", 200, 404, 404, 404),
+    "PATCH /entities/{entity_id}": Row("read write", 200, 404, 404, 404, {"name": "Oslo"}),
+    "DELETE /entities/{entity_id}": Row("delete", 204, 404, 404, 404),
+    "GET /entities/{entity_id}/memories": Row("read", 200, 404, 404, 404),
+    "POST /entities/{entity_id}/merge": Row("read write", 200, 404, 404, 404, {"into": OTHER}),
+    "POST /entities/{entity_id}/split": Row("read write", 201, 404, 404, 404, {"names": ["firm"]}),
+    "GET /entities/{entity_id}/neighbours": Row("read", 200, 404, 404, 404),
+    "GET /entities/{entity_id}/paths": Row("read", 200, 404, 404, 404, query={"to": OTHER}),
+    "GET /relations": Row("read", 200, 200, 200, 403, query=ANN),
+    "POST /relations": Row("read write", 201, 404, 404, 404, RELATION),
+    "GET /relations/{relation_id}": Row("read", 200, 404, 404, 404),
+    "PATCH /relations/{relation_id}": Row("read write", 200, 404, 404, 404, {"weight": 0.1}),
+    "DELETE /relations/{relation_id}": Row("delete", 204, 404, 404, 404),
+    "GET /tags": Row("read", 200, 200, 200, 403, query=ANN),
+    "GET /tags/{tag_id}/neighbours": Row("read", 200, 404, 404, 404),
+    "GET /merge-suggestions": Row("read", 200, 200, 200, 403, query=ANN),
+    "POST /merge-suggestions/{suggestion_id}/accept": Row("read write", 200, 404, 404, 404),
+    "POST /merge-suggestions/{suggestion_id}/reject": Row("read write", 200, 404, 404, 404),
     "GET /users": Row("read", 200, 200, 200, 200),
     "POST /users": Row("read write", 200, 200, 201, 403, ANN),
     "GET /users/{user_id}": Row("read", 200, 200, 404, 404),
@@ -102,6 +125,7 @@ class Stage:
         self.names = {"memory_id": memory["id"], "job_id": job.id, "session_id": "chat"}
         self.names |= {"user_id": "ann", "name": "club", "agent": "teammate"}
         self.names["document_id"] = document["id"]
+        self.names |= furnish(Viewer(cast, cast.owner, **ANN), "secret")
         self.callers = {
             "stranger": cast.key("stranger", capabilities=Capability.values),
             "outsider": cast.outsider,
@@ -114,7 +138,8 @@ class Stage:
         row = ROWS[route]
         with transaction.atomic():
             path = path.format(**self.names | names)
-            response = caller.request(method, path, row.body, query=row.query)
+            body, query = (with_ids(each, self.names | names) for each in (row.body, row.query))
+            response = caller.request(method, path, body, query=query)
             transaction.set_rollback(True)
         return response
 

@@ -16,6 +16,7 @@ from tenants.rls import (
     tenant_transaction,
 )
 from tests.cast import Cast, at_once, ok, sql
+from tests.graph.viewer import Viewer, furnish
 
 BEAT = "Beat's schedule, which serves all tenants"
 UNUSED = "made by a library, and never written"
@@ -61,6 +62,7 @@ def furnished():
     [said] = cast.owner.say("I like tea", user_id="ann")["ids"]
     ok(cast.owner.post("/user-groups", name="family", members=["ann"]))
     cast.owner.search("tea", user_id="ann")
+    furnish(Viewer(cast, cast.owner, user_id="ann"), "tea")
     people.add_person(f"{cast.slug}@example.com", Role.VIEWER, actor=cast.operator)
     with cast.inside():
         MemorySource.objects.create(tenant_id=cast.tenant_id, memory_id=fact["id"], source_id=said)
@@ -152,7 +154,7 @@ def test_the_application_role_cannot_go_round_the_policies(database, statement):
 
 def test_the_tenant_ends_with_its_transaction(pair):
     with pair[0].inside():
-        assert sql(COUNT) == [(2,)]
+        assert sql(COUNT) == [(4,)]
     assert sql(COUNT) == [(0,)]
 
 
@@ -165,12 +167,12 @@ def test_the_tenant_ends_with_a_failed_transaction(pair):
 def test_the_tenant_ends_with_its_block_inside_a_longer_transaction(pair):
     with transaction.atomic():
         with pair[0].inside():
-            assert sql(COUNT) == [(2,)]
+            assert sql(COUNT) == [(4,)]
         assert sql(COUNT) == [(0,)]
 
 
 def test_the_tenant_ends_with_a_single_statement(pair):
-    assert tenant_rows(pair[0].tenant_id, COUNT, []) == [(2,)]
+    assert tenant_rows(pair[0].tenant_id, COUNT, []) == [(4,)]
     assert sql(COUNT) == [(0,)]
     assert sql("SHOW synchronous_commit") == [("on",)]
 
