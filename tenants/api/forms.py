@@ -14,6 +14,7 @@ from tenants.errors import Invalid, Malformed, TooLarge
 from tenants.inputs import text_fault
 
 FILE = "file"
+_MEBIBYTES_DRAINED = 256
 
 
 @dataclass(frozen=True)
@@ -37,6 +38,9 @@ def is_form(request: HttpRequest) -> bool:
 def read_form(request: HttpRequest) -> Form:
     body = request.read(limits.UPLOAD_BYTES + 1)
     if len(body) > limits.UPLOAD_BYTES:
+        # Many clients read no answer until they have sent it all, and would see a broken pipe.
+        for _ in range(_MEBIBYTES_DRAINED):
+            request.read(1024 * 1024)
         raise TooLarge(
             f"Is too large: over the limit of {limits.DOCUMENT_BYTES:,} bytes. Split it.",
             field=FILE,

@@ -61,6 +61,7 @@ def furnished():
     ok(cast.owner.edit(fact, content="Likes green tea"))
     [said] = cast.owner.say("I like tea", user_id="ann")["ids"]
     ok(cast.owner.post("/user-groups", name="family", members=["ann"]))
+    ok(cast.owner.post("/documents", name="menu", content="We serve tea.", user_id="ann"))
     cast.owner.search("tea", user_id="ann")
     furnish(Viewer(cast, cast.owner, user_id="ann"), "tea")
     people.add_person(f"{cast.slug}@example.com", Role.VIEWER, actor=cast.operator)
