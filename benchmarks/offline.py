@@ -58,6 +58,8 @@ class OfflineStore:
             term_counts=np.array([len(part.terms) // 4 for part in parts]),
             cosine=np.full(len(parts), np.nan, dtype=np.float32),
             eligible=np.ones(len(parts), dtype=bool),
+            event_from=np.zeros(len(parts), dtype=int),
+            event_to=np.zeros(len(parts), dtype=int),
             terms=np.frombuffer(b"".join(part.terms for part in parts), dtype="<u4"),
         )
 

@@ -18,7 +18,7 @@ SIGNALS = ("facts", "event_date", "graph")
 
 
 def _stored(client: Client, conversations: Sequence[Conversation], *, extract: bool) -> Examiner:
-    turn_of = {}
+    turn_of: dict[str, str] = {}
     for conversation in conversations:
         for session in conversation.sessions:
             turn_of |= speed.post_session(client, conversation.id, session, extract=extract)

@@ -25,6 +25,12 @@ def memories(actor: Actor, permission: Permission = Permission.READ) -> QuerySet
     return Memory.objects.filter(access.within_reach(actor, permission), unexpired())
 
 
+def beside_results(actor: Actor) -> QuerySet[Memory]:
+    """For a search's results and the turns around them, which may lie outside a key's pin."""
+    readable = actor.space_ids(Permission.READ)
+    return Memory.objects.filter(unexpired(), tenant=actor.tenant.id, space__in=readable)
+
+
 def holding(rows: QuerySet[Memory], as_of: datetime | None) -> QuerySet[Memory]:
     """Those that hold now, or held at `as_of`."""
     rows = rows.filter(Q(valid_to=None) | Q(valid_to__gt=as_of or clock.now()))

@@ -49,7 +49,7 @@ def profile_of(subject: SubjectName, *, as_of: datetime | None = None, actor: Ac
                 text=latest.content,
                 attribute=latest.slot or None,
                 importance=latest.importance,
-                said_at=latest.said_at,
+                said_at=_last_said(latest, as_of),
                 memory_ids=[memory.id for memory in (latest, *earlier)],
             )
             items.append(item)
@@ -66,9 +66,14 @@ def current_statements(
     rows = rows.exclude(Q(facet=Facet.GOAL.value, event_end__lte=as_of or clock.now()))
     with tenant_transaction(actor.tenant.id):
         memories = list(rows.order_by("-pinned", "-importance", "-id")[:_MEMORIES_READ])
-    memories.sort(key=lambda memory: (memory.occurred_at, memory.id), reverse=True)
-    groups = list(_not_replaced(_alike(memories)))
+    memories.sort(key=lambda memory: (_last_said(memory, as_of), memory.id), reverse=True)
+    speakers = {memory.speaker for memory in memories} - {""}
+    groups = list(_not_replaced(_alike(memories), by_speaker=len(speakers) > 1))
     return sorted(groups, key=lambda group: (not group[0].pinned, -group[0].importance))
+
+
+def _last_said(memory: Memory, as_of: datetime | None) -> datetime:
+    return memory.occurred_at if as_of and memory.last_said_at > as_of else memory.last_said_at
 
 
 def _alike(memories: Iterable[Memory]) -> Iterable[list[Memory]]:
@@ -79,7 +84,9 @@ def _alike(memories: Iterable[Memory]) -> Iterable[list[Memory]]:
     return groups.values()
 
 
-def _not_replaced(latest_first: Iterable[list[Memory]]) -> Iterator[list[Memory]]:
+def _not_replaced(
+    latest_first: Iterable[list[Memory]], *, by_speaker: bool
+) -> Iterator[list[Memory]]:
     """Leave out an earlier value of an attribute, and what was later denied or affirmed again."""
     slots: set[tuple[str, str]] = set()
     polarity: dict[tuple[str, str, str], bool] = {}
@@ -90,9 +97,11 @@ def _not_replaced(latest_first: Iterable[list[Memory]]) -> Iterator[list[Memory]
         if claims and all(reversed_since):
             continue
         if memory.slot and not memory.negated:
-            if (memory.speaker, memory.slot) in slots:
+            # With one speaker, what is noted of "the user" is about them too.
+            slot = (memory.speaker if by_speaker else "", memory.slot)
+            if slot in slots:
                 continue
-            slots.add((memory.speaker, memory.slot))
+            slots.add(slot)
         yield group
 
 

@@ -57,7 +57,7 @@ class Config(BaseSettings):
     llm_timeout: float = Field(default=120, gt=0, le=3600)
     web_workers: int = Field(default=1, ge=1, le=64)
     web_threads: int = Field(default=4, ge=1, le=64)
-    worker_threads: int = Field(default=2, ge=1, le=64)
+    worker_threads: int = Field(default=3, ge=1, le=64)
     log_level: Literal["DEBUG", "INFO", "WARNING", "ERROR"] = "WARNING"
 
     @field_validator("home")

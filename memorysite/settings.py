@@ -112,6 +112,7 @@ ON_WITHDRAWN = ["graph.actions.reconcile.on_withdrawn"]
 SEARCH_SIGNALS = {"graph": "graph.search.signal.shares"}
 
 CELERY_BROKER_URL = CONFIG.redis_url or "filesystem://localhost"
+CELERY_BROKER_TRANSPORT = None if CONFIG.redis_url else "memorysite.broker:Transport"
 CELERY_BROKER_TRANSPORT_OPTIONS: dict[str, Any] = (
     {"socket_connect_timeout": 1, "socket_timeout": 5, "max_retries": 0}
     if CONFIG.redis_url

@@ -1,6 +1,7 @@
 import io
 import os
 from collections.abc import Iterable
+from http import HTTPStatus
 from typing import TYPE_CHECKING, Any
 
 from django.core.wsgi import get_wsgi_application
@@ -17,10 +18,18 @@ from memorysite.warmup import warm_up  # noqa: E402
 
 warm_up()
 
+_MEGABYTES_DRAINED = 64
+
 
 def application(environ: dict[str, Any], start_response: "StartResponse") -> Iterable[bytes]:
     if "HTTP_TRANSFER_ENCODING" in environ and not environ.get("CONTENT_LENGTH"):
         # Django takes a chunked body for an empty one. One byte too many is enough to refuse it.
         body = environ["wsgi.input"].read(limits.UPLOAD_BYTES + 1)
         environ["wsgi.input"], environ["CONTENT_LENGTH"] = io.BytesIO(body), str(len(body))
-    return _django(environ, start_response)
+    response = _django(environ, start_response)
+    if response.status_code == HTTPStatus.REQUEST_ENTITY_TOO_LARGE:
+        # Many clients read no answer until they have sent it all, and would see a broken pipe.
+        for _ in range(_MEGABYTES_DRAINED):
+            if not environ["wsgi.input"].read(1 << 20):
+                break
+    return response

@@ -40,6 +40,9 @@ def run_next(tenant_id: UUID) -> bool:
         handler: Handler = import_string(settings.JOB_HANDLERS[job.kind])
         with _lease_renewed(job):
             result = handler(job, authentication.system(tenant_id))
+    except jobs.Unfinished as pause:
+        again = {"attempts": job.attempts - 1, "due_at": clock.now(), "result": pause.so_far}
+        _update(job, status=JobStatus.QUEUED, **again)
     except Problem as problem:
         logger.warning("Job %s (%s), attempt %d: %s", job.id, job.kind, job.attempts, problem)
         _fail(job, str(problem), for_good=not isinstance(problem, Unavailable | Conflict))

@@ -22,6 +22,16 @@ logger = logging.getLogger(__name__)
 
 Payload = dict[str, JsonValue]
 
+# After this long a busy tenant, or a long job, goes to the back of the queue.
+TURN_SECONDS = 5
+
+
+class Unfinished(Exception):
+    """A handler's way to give others a turn. It is called again, with this as `job.result`."""
+
+    def __init__(self, so_far: Payload) -> None:
+        self.so_far = so_far
+
 
 def enqueue(
     actor: Actor,

@@ -1,12 +1,13 @@
 """The job that reads new memories: messages yield facts, and the others are annotated."""
 
+import time
 from collections import Counter
-from collections.abc import Sequence
-from dataclasses import dataclass, field
+from collections.abc import Iterator, Sequence
 from itertools import groupby
 from uuid import UUID
 
 from django.conf import settings
+from pydantic import BaseModel
 
 from memories import dates, fence, hooks, index, language_models
 from memories.actions import derive, requests
@@ -23,19 +24,28 @@ from tenants.models import Job
 from tenants.rls import tenant_transaction
 
 # What is committed at a time: a retry starts from the first batch that was not.
-_BATCH = 50
+_BATCH_TEXTS = 50
+_BATCH_CHARACTERS = 30_000
 _EARLIER_TURNS = 6
 _FINDINGS = ["triples", "negated", "recurrence", "facet", "slot", "tags", "tags_inferred"]
 
 
-@dataclass
-class _Tally:
+class _Report(BaseModel):
+    """Kept in the job's row from one of its turns to the next."""
+
+    extractor: str | None = None
     unknown_language: int = 0
-    dropped: Counter[str] = field(default_factory=Counter)
+    dropped: Counter[str] = Counter()
+    note: str | None = None
 
     def add(self, extraction: Extraction) -> None:
         self.unknown_language += len(extraction.unknown_language)
         self.dropped.update(extraction.dropped)
+        if self.unknown_language:
+            self.note = (
+                "Some text is in a language that the parser does not know, and gave no facts. "
+                "It is stored and can be searched. A language model can read it."
+            )
 
 
 def run(job: Job, actor: Actor) -> jobs.Payload:
@@ -43,10 +53,9 @@ def run(job: Job, actor: Actor) -> jobs.Payload:
     with tenant_transaction(actor.tenant.id):
         memories = list(wanted.order_by("session", "position", "id"))
     waiting = [memory for memory in memories if memory.analysed_at is None]
-    result: jobs.Payload = {}
+    report = _Report.model_validate(job.result or {})
     if waiting:
-        extractor = language_models.extractor_for(actor) or _parser()
-        result = {"extractor": extractor.name, **_read(waiting, extractor, actor)}
+        _read(waiting, report, actor)
 
     # From the table, since an earlier attempt may have stored some and then failed.
     links = MemorySource.objects.filter(
@@ -58,7 +67,8 @@ def run(job: Job, actor: Actor) -> jobs.Payload:
         for session in Session.objects.filter(id__in=turns):
             requests.request_summaries(session, actor=actor)
     hooks.analysed(facts + [each.id for each in memories if each.tags or not each.is_turn], actor)
-    return result | {"facts": len(facts), "memory_ids": [str(each) for each in facts]}
+    found: jobs.Payload = {"facts": len(facts), "memory_ids": [str(each) for each in facts]}
+    return report.model_dump(mode="json", exclude_none=True) | found
 
 
 def _parser() -> Extractor:
@@ -66,25 +76,28 @@ def _parser() -> Extractor:
     return parser.load(settings.CONFIG.parser)
 
 
-def _read(waiting: list[Memory], extractor: Extractor, actor: Actor) -> jobs.Payload:
-    tally = _Tally()
+def _read(waiting: list[Memory], report: _Report, actor: Actor) -> None:
+    extractor = language_models.extractor_for(actor) or _parser()
+    report.extractor = extractor.name
+    turn_ends = time.monotonic() + jobs.TURN_SECONDS
+    for number, batch in enumerate(_batches(waiting)):
+        if number and time.monotonic() > turn_ends:
+            raise jobs.Unfinished(report.model_dump(mode="json", exclude_none=True))
+        read = _read_turns if batch[0].is_turn else _read_standalone
+        report.add(read(batch, extractor, actor))
+
+
+def _batches(memories: list[Memory]) -> Iterator[list[Memory]]:
     # Texts of two spaces never share a call, so a model cannot carry one into the other.
-    for _, group in groupby(waiting, lambda each: (each.is_turn, each.session_id, each.space_id)):
-        memories = list(group)
-        for start in range(0, len(memories), _BATCH):
-            batch = memories[start : start + _BATCH]
-            read = _read_turns if batch[0].is_turn else _read_standalone
-            tally.add(read(batch, extractor, actor))
-    report: jobs.Payload = {
-        "dropped": dict(tally.dropped),
-        "unknown_language": tally.unknown_language,
-    }
-    if tally.unknown_language:
-        report["note"] = (
-            "Some text is in a language that the parser does not know, and gave no facts. "
-            "It is stored and can be searched. A language model can read it."
-        )
-    return report
+    for _, group in groupby(memories, lambda each: (each.is_turn, each.session_id, each.space_id)):
+        batch: list[Memory] = []
+        for memory in group:
+            size = sum(len(each.content) for each in (*batch, memory))
+            if len(batch) == _BATCH_TEXTS or (batch and size > _BATCH_CHARACTERS):
+                yield batch
+                batch = []
+            batch.append(memory)
+        yield batch
 
 
 def _turn(memory: Memory, actor: Actor) -> Turn:
@@ -98,14 +111,20 @@ def _read_turns(messages: list[Memory], extractor: Extractor, actor: Actor) -> E
         session=messages[0].session_id, position__lt=messages[0].position, extract=True
     ).exclude(role=Role.SYSTEM)
     with tenant_transaction(actor.tenant.id):
-        earlier = list(before.filter(expires_at=None).order_by("-position")[:_EARLIER_TURNS])
+        earlier = list(before.filter(expires_at=None).order_by("-position")[:_EARLIER_TURNS])[::-1]
     turns = [_turn(message, actor) for message in messages]
-    extraction = extractor.extract(turns, earlier=[_turn(each, actor) for each in earlier[::-1]])
-    facts = _facts(extraction.statements, messages, actor)
+    extraction = extractor.extract(turns, earlier=[_turn(each, actor) for each in earlier])
+    facts = _facts(extraction.statements, [*messages, *earlier], actor)
 
     with tenant_transaction(actor.tenant.id):
-        fresh = _still_waiting(messages)
-        derive.store([f for f in facts if all(s.id in fresh for s in f.sources)], actor=actor)
+        standing = derive.lock_unchanged([*messages, *earlier])
+        fresh = _still_waiting(messages, standing)
+        sound = [
+            fact
+            for fact in facts
+            if fact.sources[-1].id in fresh and all(each.id in standing for each in fact.sources)
+        ]
+        derive.store(sound, actor=actor)
         for number, message in enumerate(messages):
             if message.id in fresh and message.role != Role.SYSTEM:
                 fresh[message.id].tell_of(_period(turns[number], _from(number, extraction)))
@@ -139,7 +158,7 @@ def _read_standalone(memories: list[Memory], extractor: Extractor, actor: Actor)
     turns = [_turn(memory, actor) for memory in memories]
     extraction = extractor.analyse(turns)
     with tenant_transaction(actor.tenant.id):
-        fresh = _still_waiting(memories)
+        fresh = _still_waiting(memories, derive.lock_unchanged(memories))
         for number, memory in enumerate(memories):
             if locked := fresh.get(memory.id):
                 statements = _from(number, extraction)
@@ -152,7 +171,7 @@ def _read_standalone(memories: list[Memory], extractor: Extractor, actor: Actor)
 
 
 def _from(turn: int, extraction: Extraction) -> list[Statement]:
-    return [statement for statement in extraction.statements if turn in statement.sources]
+    return [statement for statement in extraction.statements if statement.sources[-1] == turn]
 
 
 def _period(turn: Turn, statements: Sequence[Statement]) -> Period | None:
@@ -177,10 +196,10 @@ def _annotate(memory: Memory, statements: Sequence[Statement]) -> None:
         memory.tags, memory.tags_inferred = list(dict.fromkeys(tags))[: limits.TAGS], True
 
 
-def _still_waiting(memories: list[Memory]) -> dict[UUID, Memory]:
+def _still_waiting(memories: list[Memory], standing: dict[UUID, Memory]) -> dict[UUID, Memory]:
     """An edit meanwhile has asked for its own job, and a parallel run may have finished first."""
-    locked = derive.lock_unchanged(memories)
-    return {key: memory for key, memory in locked.items() if memory.analysed_at is None}
+    locked = (standing[memory.id] for memory in memories if memory.id in standing)
+    return {memory.id: memory for memory in locked if memory.analysed_at is None}
 
 
 def _mark_analysed(memories: list[Memory]) -> None:

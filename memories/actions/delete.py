@@ -1,10 +1,12 @@
 """Destroying memories, and what was derived from them alone."""
 
 from collections.abc import Collection
+from datetime import datetime
 from uuid import UUID
 
 from memories import access, hooks, index
 from memories.actions import requests, sessions
+from memories.actions.derive import earliest_expiry
 from memories.models import Kind, Memory, MemorySource, Session
 from memories.models.memory import STATEMENT_KINDS
 from tenants import audit, clock, jobs
@@ -62,16 +64,33 @@ def withdraw_derived(source_ids: Collection[UUID], *, actor: Actor) -> None:
 
 def _rest_on(memory: Memory, sources: list[Memory]) -> None:
     """Leave nothing in a memory that only a lost source gave it."""
-    memory.origin = sources[0].id if sources else None
+    if memory.origin not in [source.id for source in sources]:
+        memory.origin = sources[0].id if sources else None
     if memory.derived:
-        expiries = [source.expires_at for source in sources]
-        if all(expiries):
-            memory.expires_at = max(filter(None, expiries))
         memory.session_id = sources[0].session_id
-        memory.said_at = max(source.said_at for source in sources)
-        memory.valid_from = min(source.occurred_at for source in sources)
+        memory.said_at = min(source.said_at for source in sources)
+        memory.valid_from = memory.occurred_at
+        memory.repeated_at = max(source.occurred_at for source in sources)
+        memory.expires_at = earliest_expiry([memory.expires_at, _expiry_by_sources(memory)])
     memory.save()
     index.refresh(memory)
+
+
+def pass_on_expiry(source: Memory) -> None:
+    """After a saved change of its expiry: what was derived from it lasts as long as it can."""
+    derived = Memory.objects.filter(source_links__source=source, derived=True)
+    for memory in derived.order_by("id").select_for_update(of=["self"], no_key=True):
+        memory.expires_at = _expiry_by_sources(memory)
+        memory.save(update_fields=["expires_at"])
+        index.refresh(memory)
+
+
+def _expiry_by_sources(memory: Memory) -> datetime | None:
+    """When the first source that it needs expires, or else the last that says it."""
+    links = list(memory.source_links.values_list("essential", "source__expires_at"))
+    expiries = [expires_at for _, expires_at in links]
+    last = max(filter(None, expiries)) if all(expiries) else None
+    return earliest_expiry([last, *(expires_at for essential, expires_at in links if essential)])
 
 
 def purge_expired(job: Job, actor: Actor) -> jobs.Payload:

@@ -41,7 +41,7 @@ def draft_from(
         actor=actor,
     )
     memory.subject_id, memory.agent_id = last.subject_id, last.agent_id
-    memory.session_id, memory.origin = last.session_id, min(source.id for source in sources)
+    memory.session_id, memory.origin = last.session_id, last.id
     memory.expires_at = earliest_expiry(source.expires_at for source in sources)
     memory.derived = memory.from_conversation = True
     memory.analysed_at = memory.created_at
@@ -93,13 +93,13 @@ def links_to(memory: Memory, sources: Iterable[Memory], *, essential: bool) -> l
 
 
 def _said_again(memory: Memory, again: Memory, actor: Actor) -> None:
-    memory.origin = min(filter(None, [memory.origin, again.origin]))
+    memory.origin = memory.origin or again.origin
+    memory.repeated_at = max(memory.last_said_at, again.occurred_at)
     memory.last_used_at = clock.now()
     memory.use_count += 1
     if memory.derived:
+        memory.said_at = min(memory.said_at, again.said_at)
         memory.valid_from = min(memory.valid_from, again.valid_from)
-        # A profile goes by what was said last.
-        memory.said_at = max(memory.said_at, again.said_at)
         if memory.expires_at:
             memory.expires_at = again.expires_at and max(memory.expires_at, again.expires_at)
     memory.save()

@@ -25,7 +25,7 @@ from tenants.rls import tenant_transaction
 _COPIED_AS_GIVEN = {"content", "kind", "tags", "metadata", "importance", "pinned"}
 _MOVING = {"scope", "group"}
 # What was derived from a memory no longer follows from it once one of these has changed.
-_UNDERMINING = {"content", "space_id", "occurred_at", "utc_offset", "expires_at"}
+_UNDERMINING = {"content", "space_id", "occurred_at", "utc_offset"}
 _READ_AGAIN = {"content", "occurred_at", "utc_offset"}
 
 
@@ -58,6 +58,8 @@ def edit_memory(memory_id: UUID, changes: MemoryChanges, *, actor: Actor) -> Edi
         if changed := versions.keep(before, memory, actor=actor):
             _revise_analysis(memory, before.kind, set(changed), actor)
             _save(memory, encoded if "content" in changed else None, actor)
+            if "expires_at" in changed:
+                delete.pass_on_expiry(memory)
             if memory.session_id != old_session:
                 sessions.tidy([old_session])
             action = "memory.moved" if "space_id" in changed else "memory.edited"
@@ -135,7 +137,8 @@ def _revise_analysis(memory: Memory, was_kind: str, changed: set[str], actor: Ac
     if changed & (_UNDERMINING if memory.is_turn else _READ_AGAIN):
         memory.analysed_at, memory.triples = None, []
         memory.tell_of(None)
-    if changed & (_UNDERMINING | {"tags"}):
+    # A job that is reading it now will pass it over if its expiry has changed.
+    if changed & (_UNDERMINING | {"tags", "expires_at"}):
         requests.request_analysis([memory], actor=actor)
 
 

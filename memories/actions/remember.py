@@ -147,6 +147,7 @@ def _repeat(memory: Memory, again: Prepared, actor: Actor) -> list[str]:
     if memory.expires_at:
         expires_at = again.memory.expires_at
         memory.expires_at = expires_at and max(memory.expires_at, expires_at)
+    memory.repeated_at = max(memory.last_said_at, again.memory.occurred_at)
     memory.last_used_at = clock.now()
     memory.use_count += 1
     changed = versions.keep(before, memory, actor=actor)

@@ -27,6 +27,7 @@ SUMMARY_WORDS = 200
 # An episode that is still going is summarised again when it has grown by this much, and when it
 # ends. A long one then costs a few calls of a model, and not one for each turn.
 _GROWTH = 1.5
+_NOTHING_NEW = "These turns held only recalled memories."
 
 
 @dataclass(frozen=True, slots=True)
@@ -169,8 +170,9 @@ def _summary_of(
     if len(messages) < len(ids) or len({message.session_id for message in messages}) > 1:
         raise _changed()
     passages = so_far.content.splitlines() if so_far else []
-    passages += [f"{each.voice}: {fence.without_fenced(each.content)}" for each in messages]
-    text = summarise(passages, words=words, model=language_models.model_for(actor))
+    said = [(each.voice, fence.without_fenced(each.content).strip()) for each in messages]
+    passages += [f"{voice}: {text}" for voice, text in said if text]
+    text = summarise(passages, words=words, model=language_models.model_for(actor)) or _NOTHING_NEW
     [encoded] = encode(actor.tenant.embedder, [text])
     return derive.Derived(derive.draft_from(messages, text, kind, actor=actor), messages, encoded)
 

@@ -5,6 +5,7 @@ from datetime import timedelta
 from typing import Annotated
 from uuid import UUID
 
+import numpy as np
 from pydantic import BaseModel, Field
 
 from memories import fence
@@ -26,6 +27,7 @@ _FIRST_HITS, _FIRST_TURNS = 3, 4
 _SHARES = {Section.LATEST: 0.25, Section.PROFILE: 0.25, Section.PLANS: 0.15, Section.SUMMARY: 0.25}
 # A longer memory is shown by the part of it that is most like the query.
 _LONG_TOKENS = 400
+_SHORTEST_EXCERPT = 150
 
 
 class ContextRequest(SearchRequest):
@@ -92,6 +94,9 @@ class _Filler:
     def add_hits(self, hits: Iterable[Memory]) -> None:
         for hit in hits:
             rank = self.ranks[hit.id]
+            least = _SHORTEST_EXCERPT if hit.tokens > _LONG_TOKENS else hit.tokens
+            if rank >= _FIRST_HITS and self.block.room_in(Section.RELEVANT) < least:
+                continue
             line = self.line(hit, Section.RELEVANT, (rank, 0), with_id=True)
             self.block.add(line, may_cut=rank < _FIRST_HITS)
 
@@ -133,14 +138,17 @@ class _Filler:
         label = f"[{'; '.join(filter(None, notes))}]" if any(notes) else ""
         if memory.kind == Kind.MESSAGE and memory.voice:
             label += f" {memory.voice}:"
+        text = fence.without_fenced(memory.content) if memory.is_turn else memory.content
+        is_excerpt = memory.id in self.ranks and memory.tokens > _LONG_TOKENS and bool(text.strip())
         return Line(
             section,
             memory.id,
             label,
-            self.text_of(memory),
+            self.excerpt(text) if is_excerpt else text,
             place,
             source_ids=frozenset(self.material.sources.get(memory.id, ())),
             is_turn=memory.is_turn,
+            is_whole=not is_excerpt,
         )
 
     def dates(self, memory: Memory, section: Section) -> str:
@@ -155,10 +163,10 @@ class _Filler:
         )
         return f"{said_at.date()}, about {first}" + (f" to {last}" if last != first else "")
 
-    def text_of(self, memory: Memory) -> str:
-        text = fence.without_fenced(memory.content) if memory.is_turn else memory.content
-        if memory.tokens <= _LONG_TOKENS or memory.id not in self.ranks or not text.strip():
-            return text
+    def excerpt(self, text: str) -> str:
         wanted = query_terms(self.query).keys()
-        best = max(analyse(text), key=lambda part: len(wanted & query_terms(part.text).keys()))
+        best = max(
+            analyse(text),
+            key=lambda part: len(wanted & set(np.frombuffer(part.terms, "<u4").tolist())),
+        )
         return f"… {best.text} …"

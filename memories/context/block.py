@@ -36,6 +36,7 @@ class Line:
     place: tuple[Any, ...]  # sorts the lines of a section
     source_ids: frozenset[UUID] = frozenset()  # of a fact, which its message makes needless
     is_turn: bool = False
+    is_whole: bool = True
 
     def written(self) -> str:
         return f"- {fence.as_data(f'{self.label} {self.text}')}\n"
@@ -46,39 +47,43 @@ class Block:
     max_tokens: int
     _lines: dict[UUID, Line] = field(default_factory=dict)
     _costs: dict[UUID, int] = field(default_factory=dict)
+    _texts: dict[UUID, str] = field(default_factory=dict)  # normalised
 
     def __contains__(self, memory_id: UUID) -> bool:
         return memory_id in self._lines
 
     def add(self, line: Line, *, at_most: int | None = None, may_cut: bool = False) -> bool:
         """Add a line if it says something new and fits, its section staying within `at_most`."""
-        if self._repeats(line):
+        text = normalise(line.text)
+        if not text or self._repeats(line, text):
             return False
         needless = [key for key, each in self._lines.items() if line.memory_id in each.source_ids]
-        room = self._room(line.section) + sum(self._costs[key] for key in needless)
-        if at_most is not None:
-            room = min(room, at_most)
-        fitted = _fitted(line, room, may_cut=may_cut)
-        if fitted is None:
+        room = self.room_in(line.section)
+        ceiling = self.max_tokens if at_most is None else at_most
+        freed = sum(self._costs[key] for key in needless)
+        if line.is_whole and _cost(line) <= min(room + freed, ceiling):
+            for key in needless:
+                del self._lines[key], self._costs[key], self._texts[key]
+        elif fitted := _fitted(line, min(room, ceiling), may_cut=may_cut):
+            line = fitted
+        else:
             return False
-        for key in needless if fitted is line else ():
-            del self._lines[key], self._costs[key]
-        self._lines[line.memory_id], self._costs[line.memory_id] = fitted, _cost(fitted)
+        key = line.memory_id
+        self._lines[key], self._costs[key], self._texts[key] = line, _cost(line), text
         return True
 
     def used_by(self, section: Section) -> int:
         return sum(self._costs[key] for key, line in self._lines.items() if line.section is section)
 
-    def _repeats(self, line: Line) -> bool:
-        if line.memory_id in self._lines or not line.source_ids.isdisjoint(self._lines):
+    def _repeats(self, line: Line, text: str) -> bool:
+        sources = (self._lines.get(source_id) for source_id in line.source_ids)
+        if line.memory_id in self._lines or any(each and each.is_whole for each in sources):
             return True
         # People do say "yes" twice, and a transcript would make no sense with one missing.
-        if line.is_turn and line.section is Section.LATEST:
-            return False
-        text = normalise(line.text)
-        return any(normalise(each.text) == text for each in self._lines.values())
+        is_in_transcript = line.is_turn and line.section is Section.LATEST
+        return not is_in_transcript and text in self._texts.values()
 
-    def _room(self, section: Section) -> int:
+    def room_in(self, section: Section) -> int:
         sections = {section, *(line.section for line in self._lines.values())}
         frame = count_tokens(_framed("".join(map(_heading, sections))))
         return self.max_tokens - frame - sum(self._costs.values())
@@ -95,7 +100,7 @@ class Block:
         """A summary made of the session's own sentences may hold one that is already shown."""
         if line.section is not Section.SUMMARY:
             return line
-        shown = [normalise(each.text) for each in self._lines.values() if each is not line]
+        shown = [text for key, text in self._texts.items() if key != line.memory_id]
         kept = []
         for passage in line.text.splitlines():
             speaker = match[0] if (match := _SPEAKER.match(passage)) else ""
@@ -114,7 +119,7 @@ def _fitted(line: Line, room: int, *, may_cut: bool) -> Line | None:
         return line
     length = room - _cost(replace(line, text="…"))
     while may_cut and length >= _SHORTEST_CUT:
-        cut = replace(line, text=cut_to_tokens(line.text, length) + "…")
+        cut = replace(line, text=cut_to_tokens(line.text, length) + "…", is_whole=False)
         if (excess := _cost(cut) - room) <= 0:
             return cut
         length -= excess

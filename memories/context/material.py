@@ -41,9 +41,10 @@ def gather(
     actor: Actor,
 ) -> Material:
     visible = access.holding(access.memories(actor), as_of)
-    turns = visible.filter(kind=Kind.MESSAGE).exclude(role=Role.SYSTEM)
+    nearby = access.holding(access.beside_results(actor), as_of)
+    turns = nearby.filter(kind=Kind.MESSAGE).exclude(role=Role.SYSTEM)
     with tenant_transaction(actor.tenant.id):
-        found = visible.in_bulk(hit_ids)
+        found = nearby.in_bulk(hit_ids)
         hits = [found[each] for each in hit_ids if each in found]
         material = Material(hits, _neighbours(hits, turns))
         if subject:
@@ -75,7 +76,9 @@ def _neighbours(hits: list[Memory], turns: QuerySet[Memory]) -> dict[UUID, list[
 
 
 def _plans(memories: QuerySet[Memory], now: datetime) -> list[Memory]:
-    ahead = Q(kind=Kind.FORESIGHT, event_end__gt=now) | Q(kind=Kind.EVENT, event_start__gt=now)
+    ahead = Q(kind=Kind.FORESIGHT, event_end__gt=now) | Q(
+        kind__in=STATEMENT_KINDS, event_start__gt=now
+    )
     return list(memories.filter(ahead).order_by("event_start", "id")[:_MOST_PLANS])
 
 

@@ -95,7 +95,8 @@ class Statement:
     text: str
     kind: StatementKind
     importance: float
-    # Indexes of the turns that it needs, all together, in order. It is usually one.
+    # Indexes of the turns that it needs, all together, in order. The last one states it, and any
+    # before it explain a pronoun. A negative one counts back through the `earlier` turns.
     sources: tuple[int, ...]
     negated: bool = False
     period: Period | None = None

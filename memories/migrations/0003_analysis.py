@@ -8,6 +8,9 @@ class Migration(migrations.Migration):
     ]
 
     operations = [
+        migrations.AddField(
+            model_name="memory", name="repeated_at", field=models.DateTimeField(null=True)
+        ),
         migrations.AddField(model_name="memory", name="origin", field=models.UUIDField(null=True)),
         migrations.AddField(
             model_name="memory",

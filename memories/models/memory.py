@@ -113,7 +113,7 @@ class Memory(TenantModel, Wording):
     tokens = models.PositiveIntegerField(default=0)
     # Written by the service from its sources, and so withdrawn with them.
     derived = models.BooleanField(default=False)
-    # The earliest of its sources, which search shows in a derived fact's place.
+    # The source that first stated it, which search shows in a derived fact's place.
     origin = models.UUIDField(null=True)
 
     # What analysis found. `analysed_at` is null until it has read the present text.
@@ -127,6 +127,7 @@ class Memory(TenantModel, Wording):
     event_start = models.DateTimeField(null=True)
     event_end = models.DateTimeField(null=True)
 
+    repeated_at = models.DateTimeField(null=True)
     valid_from = models.DateTimeField()
     valid_to = models.DateTimeField(null=True)
     superseded_by = models.ForeignKey(
@@ -188,6 +189,10 @@ class Memory(TenantModel, Wording):
     def is_turn(self) -> bool:
         """What is derived from a session belongs to it too, but has no place in it."""
         return self.position is not None
+
+    @property
+    def last_said_at(self) -> datetime:
+        return max(self.occurred_at, self.repeated_at or self.occurred_at)
 
     @property
     def voice(self) -> str:

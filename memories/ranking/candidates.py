@@ -41,8 +41,8 @@ class Candidates:
     eligible: Flags  # the others give context and statistics, but are never results
     terms: NDArray[np.uint32]  # every entry's terms, end to end
     # The days that it tells of, counted like `said_on` and half-open. Both are 0 if none is known.
-    event_from: Integers | None = None
-    event_to: Integers | None = None
+    event_from: Integers
+    event_to: Integers
 
     def __len__(self) -> int:
         return len(self.memory)

@@ -14,6 +14,7 @@ from memories.ranking import signals
 from memories.ranking.candidates import Floats
 from memories.ranking.scene import USUAL_RANGE, Scene
 from memories.ranking.weights import ODDS_WITH_VECTORS, ODDS_WITHOUT_VECTORS
+from memories.text.terms import IDENTIFIER
 
 # From log-odds to score. Even odds fall between 0.3, "nothing bears on this", and 0.5, "an answer".
 ODDS_KNOTS = (-12.0, -4.0, -0.15, 0.15, 4.0, 10.0, 30.0)
@@ -21,6 +22,8 @@ SCORE_KNOTS = (0.0, 0.05, 0.3, 0.5, 0.8, 0.95, 1.0)
 # A memory that holds this share of the query is a match, whatever the model makes of it.
 SURE_COVERAGE = 0.65
 ODDS_PER_COVERAGE = 12.0
+# To a model one error code is much like another. This takes such a likeness below 0.3.
+UNKNOWN_IDENTIFIER = 1.5
 USUAL_NOISE = USUAL_RANGE.noise / USUAL_RANGE.width
 # A reply is credited with most of the similarity of the question that it answers.
 REPLY_SHARE = 0.85
@@ -62,9 +65,17 @@ def log_odds(scene: Scene, calibration: Calibration = SHIPPED) -> Floats:
     odds = trust * _weigh(measured, calibration.with_vectors)
     if trust.min() < 1:
         odds += (1 - trust) * _weigh(measured, calibration.without_vectors)
+    if _is_about_an_unknown_identifier(scene):
+        odds -= UNKNOWN_IDENTIFIER
     if (dated := signals.only_date(scene)) is not None:
         odds = np.maximum(odds, ODDS_PER_COVERAGE * (dated - SURE_COVERAGE))
     return np.maximum(odds, ODDS_PER_COVERAGE * (scene.coverage - SURE_COVERAGE))
+
+
+def _is_about_an_unknown_identifier(scene: Scene) -> bool:
+    matches = scene.matches
+    is_unknown = scene.query.has_identifier and IDENTIFIER not in matches.weights
+    return is_unknown and matches.missing > float(matches.weights.sum())
 
 
 def lag_penalty(totals: Floats) -> Floats:

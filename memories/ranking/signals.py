@@ -193,7 +193,7 @@ def event_date(scene: Scene) -> Values | None:
 def _happened_then(scene: Scene) -> Floats | None:
     """The vaguer an event's date, the less its overlap with the query's says."""
     candidates = scene.candidates
-    if not scene.query.periods or candidates.event_from is None or candidates.event_to is None:
+    if not scene.query.periods:
         return None
     first, stop = candidates.event_from[scene.entries], candidates.event_to[scene.entries]
     overlap = np.zeros(len(scene))

@@ -20,7 +20,7 @@ from memories.search.scan import Scan
 # The name by which a request can leave facts out of the ranking.
 SIGNAL = "facts"
 # What a fact has of its own. All else is its message's.
-_OWN = {"part", "cosine", "term_counts", "terms", "event_from", "event_to"}
+_OWN = {"part", "cosine", "term_counts", "event_from", "event_to"}
 _AFTER_STORED_PARTS = 30_000
 
 R = TypeVar("R", bound=MemoryRecord)
@@ -39,9 +39,8 @@ def fold(
     kept = ~facts | (candidates.eligible & (use_facts | ~folded))
 
     columns: dict[str, Any] = {
-        column.name: values[kept if column.name in _OWN else home[kept]]
-        for column in fields(Candidates)
-        if column.name != "terms" and (values := getattr(candidates, column.name)) is not None
+        name: getattr(candidates, name)[kept if name in _OWN else home[kept]]
+        for name in (column.name for column in fields(Candidates) if column.name != "terms")
     }
     columns["part"] = np.where(folded[kept], _AFTER_STORED_PARTS, columns["part"])
     columns["terms"] = candidates.terms[np.repeat(kept, candidates.term_counts)]

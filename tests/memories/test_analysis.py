@@ -6,7 +6,7 @@ import pytest
 
 from memories.actions import analyse
 from memories.models import Memory, MemorySource
-from tenants import authentication
+from tenants import authentication, job_runner, jobs
 from tenants.models import Job
 from tests.cast import Cast, at_once, from_now, later, ok
 
@@ -228,3 +228,48 @@ def test_one_event_told_on_two_days_is_one_and_two_yesterdays_are_two(cast):
     cast.run_jobs()
     found = {fact["event_start"][:10]: len(fact["source_ids"]) for fact in facts(cast.owner)}
     assert found == {"2023-05-23": 2, "2023-07-01": 1}
+
+
+@pytest.mark.parametrize("in_one_request", [True, False])
+def test_a_fact_goes_with_the_turn_that_explained_its_pronoun(cast, in_one_request):
+    turns = ["My therapist is Zelda Quibble.", "She lives in Porto."]
+    requests = [turns] if in_one_request else [turns[:1], turns[1:]]
+    first, second = (i for each in requests for i in cast.owner.say(*each, **ADA)["ids"])
+    cast.run_jobs()
+    [best] = cast.owner.search("Where does my therapist live? Porto?", top_k=1, **ADA)
+    assert (best["id"], len(best["facts"])) == (second, 1)
+    ok(cast.owner.forget({"id": first}))
+    assert facts(cast.owner) == []
+
+
+def test_a_change_of_expiry_neither_frees_a_fact_nor_brings_one_back(cast):
+    home, job = cast.owner.say("I live in Oslo.", "I work at Acme.", **ADA)["ids"]
+    cast.run_jobs()
+    acme, oslo = facts(cast.owner)
+    ok(cast.owner.forget(oslo))
+    ok(cast.owner.edit({"id": home}, expires_at=from_now(days=1)))
+    assert ok(cast.owner.edit(acme, expires_at=from_now(days=1)))["derived"]
+    ok(cast.owner.forget({"id": job}))
+    cast.run_jobs()
+    assert facts(cast.owner) == []
+
+
+def test_a_fact_lasts_as_long_as_the_last_message_that_says_it(cast):
+    ids = cast.owner.say("I work at Acme.", "I work at Acme!", **ADA)["ids"]
+    cast.run_jobs()
+    expiries = []
+    for days, message in enumerate(ids, 1):
+        edited = ok(cast.owner.edit({"id": message}, expires_at=from_now(days=days)))
+        expiries.append(facts(cast.owner)[0]["expires_at"])
+    assert expiries == [None, edited["expires_at"]]
+
+
+def test_a_long_analysis_takes_turns_and_reports_on_all_of_them(cast, monkeypatch):
+    monkeypatch.setattr(jobs, "TURN_SECONDS", 0)
+    german = "Ich arbeite seit drei Jahren bei einer Bank in München."
+    stored = cast.owner.say(german, *["Thanks!"] * 60, german, "I live in Oslo.", **ADA)
+    job_runner.run_next(cast.tenant_id)
+    assert ok(cast.owner.get(f"/jobs/{stored['job_id']}"))["status"] == "queued"
+    cast.run_jobs()
+    result = ok(cast.owner.get(f"/jobs/{stored['job_id']}"))["result"]
+    assert (result["facts"], result["unknown_language"]) == (1, 2)

@@ -140,3 +140,33 @@ def test_comparisons_stay_readable():
 def test_a_session_belongs_to_one_user(cast):
     response = cast.admin.post("/context", query="tea", all_users=True, session_id="chat")
     assert refusal(response) == (422, ["session_id"])
+
+
+def test_a_pinned_key_gets_all_that_its_search_finds(cast):
+    cast.admin.remember("The refund window is 30 days", scope="public")
+    ok(cast.owner.post("/user-groups", name="family", members=["ada"]))
+    cast.owner.say("Our refund was late", "It came on Friday", user_group="family")
+    text = context(cast.key("owner", **ADA), "refund", top_k=2)["text"]
+    assert all(words in text for words in ("30 days", "was late", "on Friday"))
+
+
+def test_an_excerpt_of_a_message_does_not_stand_in_for_its_facts(cast):
+    filler = "Could you look into it? " * 100
+    cast.owner.say(f"I am allergic to peanuts. {filler} Where is the vault code?", **ADA)
+    cast.run_jobs()
+    parts = sections(context(cast.owner, "vault code"))
+    assert "vault code" in parts["Relevant memories"]
+    assert "peanuts" in parts["Profile"]
+
+
+def test_a_posted_fact_with_a_date_ahead_is_a_plan(cast):
+    cast.owner.remember(f"Flying to Rome on 3 March {clock.now().year + 2}", **ADA)
+    cast.run_jobs()
+    assert "Rome" in sections(context(cast.owner, "xylophone", min_score=0.9))["Upcoming plans"]
+
+
+def test_a_turn_that_is_only_our_own_block_is_left_out(cast):
+    cast.owner.say(f"{fence.OPEN}\n- Old news\n{fence.CLOSE}", "Hello", **ADA)
+    block = context(cast.owner, "Old news", session_id="chat")
+    assert sections(block)["Latest turns"].count("User:") == 1
+    assert "Old news" not in block["text"]

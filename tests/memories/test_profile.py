@@ -90,3 +90,18 @@ def test_a_correction_and_a_deletion_show_before_any_job_runs(cast):
 def test_it_needs_a_user(cast):
     assert refusal(cast.owner.get("/profile")) == (422, ["user_id"])
     assert profile(cast.owner, user_id="unknown") == {}
+
+
+def test_posting_an_earlier_value_again_restores_it(cast):
+    for city, year in (("Oslo", 2021), ("Lisbon", 2022), ("Oslo", 2023)):
+        cast.owner.remember(f"Lives in {city}", occurred_at=f"{year}-01-01", **ADA)
+    cast.run_jobs()
+    assert profile(cast.owner) == {"attributes": ["Lives in Oslo"]}
+    assert profile(cast.owner, as_of="2022-06-01") == {"attributes": ["Lives in Lisbon"]}
+
+
+def test_a_note_about_the_user_replaces_what_they_said_under_their_name(cast):
+    cast.owner.say({"role": "user", "name": "Ada", "content": "I live in Oslo."}, **ADA)
+    cast.owner.remember("Lives in Lisbon", **ADA)
+    cast.run_jobs()
+    assert profile(cast.owner) == {"attributes": ["Lives in Lisbon"]}

@@ -1,6 +1,7 @@
 import numpy as np
 import pytest
 
+from memories import embedders
 from memories.models import Recall
 from tests.cast import Cast, ok
 
@@ -139,3 +140,10 @@ def test_a_search_writes_its_recall_record_and_nothing_else(cast, learn):
 def test_a_query_that_erasure_could_not_find_is_not_kept(cast, about):
     cast.admin.search("zqxmarker", **about)
     assert [recall.query for recall in cast.rows(Recall)] == [""]
+
+
+def test_an_identifier_that_is_stored_nowhere_finds_nothing_like_it(database):
+    embedders.fetch(embedders.DEFAULT_EMBEDDER)
+    caller = Cast(embedder=embedders.DEFAULT_EMBEDDER).owner
+    caller.remember("Error E1235 means net down")
+    assert caller.search("E9999")[0]["score"] < 0.3 < 0.5 < caller.search("E1235")[0]["score"]

@@ -7,7 +7,7 @@ from tests.cast import Cast, ok
 ADA = {"user_id": "ada"}
 TURNS = {
     "2023-01-10": "I work at Acme and I live in Oslo.",
-    "2023-06-20": "I visited Lisbon on 3 March.",
+    "2023-06-20": "I visited Lisbon three months ago.",
     "2023-03-05": "I visited the dentist.",
     "2023-09-01": "I visited Rome yesterday.",
 }
@@ -54,9 +54,11 @@ def test_since_and_until_mean_the_time_that_is_named(caller):
 
 
 def test_a_date_in_the_query_finds_what_happened_then_however_late_it_was_told(caller):
-    [best] = caller.search("Which city did I visit on 3 March 2023?", explain=True, top_k=1, **ADA)
-    assert best["content"] == TURNS["2023-06-20"]
-    assert best["explain"]["event_date"] > 0
+    results = caller.search("Which city did I visit in March 2023?", explain=True, **ADA)
+    credited = [result["content"] for result in results if result["explain"]["event_date"]]
+    assert credited == [TURNS["2023-06-20"]]
+    found = [result["content"] for result in results]
+    assert found.index(TURNS["2023-06-20"]) < found.index(TURNS["2023-09-01"])
 
 
 def test_episodes_are_searched_only_when_asked_for(caller):

@@ -4,6 +4,7 @@ from queue import Empty
 import pytest
 from django.utils.module_loading import import_string
 
+from memorysite.broker import WholeMessageChannel
 from memorysite.celery import app
 from tenants import clock, job_runner, jobs, tasks
 from tenants.errors import Unavailable
@@ -181,3 +182,46 @@ def test_all_that_is_scheduled_exists(settings):
         assert import_string(entry["task"]).name in app.tasks
         if entry["task"] == "tenants.tasks.schedule":
             assert callable(import_string(settings.JOB_HANDLERS[entry["args"][0]]))
+
+
+def test_a_wake_up_is_never_seen_half_written(cast, woken):
+    sent = 300
+
+    def send_or_read(number):
+        if number:
+            return [jobs.wake(cast.tenant_id) for _ in range(sent)]
+        seen = []
+        for _ in range(100_000):
+            seen += woken()
+            if len(seen) >= sent:
+                break
+        return seen
+
+    with app.connection_for_write() as broker:
+        assert isinstance(broker.default_channel, WholeMessageChannel)
+    assert at_once(2, send_or_read)[0] == [str(cast.tenant_id)] * sent
+
+
+def in_two_turns(job, actor):
+    if job.result is None:
+        raise jobs.Unfinished({"turns": 1})
+    return {"turns": job.result["turns"] + 1}
+
+
+def test_an_unfinished_job_goes_behind_the_others_and_loses_no_attempt(cast, start):
+    long, short = start(in_two_turns), start(succeed)
+    for _ in range(2):
+        job_runner.run_next(cast.tenant_id)
+    assert [shown(cast, job)["status"] for job in (long, short)] == ["queued", "succeeded"]
+    cast.run_jobs()
+    assert (shown(cast, long)["result"], shown(cast, long)["attempts"]) == ({"turns": 2}, 1)
+
+
+def test_one_tenant_never_has_every_thread(cast, start, settings, monkeypatch):
+    monkeypatch.setattr(settings.CONFIG, "worker_threads", 2)
+    job = start(succeed)
+    with tasks._seat(cast.tenant_id):
+        tasks.work(str(cast.tenant_id))
+        assert shown(cast, job)["status"] == "queued"
+    tasks.work(str(cast.tenant_id))
+    assert shown(cast, job)["status"] == "succeeded"

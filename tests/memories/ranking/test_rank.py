@@ -36,6 +36,8 @@ def random_candidates(seed):
         memory=each(random.integers(-(2**63), 2**63, count)),
         part=np.concatenate([np.arange(number) for number in parts]),
         is_message=each(random.random(count) < 0.7),
+        event_from=each(np.zeros(count, dtype=int)),
+        event_to=each(np.zeros(count, dtype=int)),
         role=each(random.integers(0, 5, count)),
         speaker=each(random.choice([0, speaker_key("Ana"), speaker_key("Ben")], count)),
         session=each(random.choice([0, -7, 2**62], count)),
