@@ -43,6 +43,7 @@ def test_an_empty_variable_counts_as_unset(load):
         ("MEMORYSITE_LOG_LEVEL", "hunter2"),
         ("MEMORYSITE_ALLOWED_HOSTS", "https://hunter2.example"),
         ("MEMORYSITE_EMBEDDER", "best"),
+        ("MEMORYSITE_PARSER", "hunter2"),
         ("MEMORYSITE_LLM_MODEL", "hunter2"),
         ("MEMORYSITE_LLM_BASE_URL", "https://ada:hunter2@models.example/v1"),
         ("MEMORYSITE_LLM_API_KEY", "hunter2"),

@@ -16,10 +16,15 @@ def checks(result):
 
 def test_before_the_first_start_everything_is_off_with_a_remedy(unused, tmp_path):
     result = unused.run(
-        "doctor", "--json", MEMORYSITE_EMBEDDER="", HF_HUB_CACHE=str(tmp_path / "models")
+        "doctor",
+        "--json",
+        MEMORYSITE_EMBEDDER="",
+        MEMORYSITE_PARSER="acme/absent",
+        HF_HUB_CACHE=str(tmp_path / "models"),
     )
     assert result.returncode == 0
     assert {"home", "secret key", "database", "embedder", "web", "beat"} <= set(checks(result))
+    assert "MEMORYSITE_PARSER" in checks(result)["parser"]["remedy"]
     assert all(check["state"] == "off" and check["remedy"] for check in checks(result).values())
     assert not unused.home.path.exists()
 

@@ -132,11 +132,13 @@ def test_credentials_survive_a_first_start_that_fails(installation):
 def test_without_the_model_it_says_so_and_serves_keyword_search(installation, tmp_path):
     no_hub = {
         "MEMORYSITE_EMBEDDER": "",
+        "MEMORYSITE_PARSER": "acme/absent",
         "HF_ENDPOINT": f"http://127.0.0.1:{free_port()}",
         "HF_HUB_CACHE": str(tmp_path / "models"),
     }
     with installation.up(**no_hub) as service, service.client() as client:
         assert "Search uses keywords for now" in service.output
+        assert "The parser acme/absent could not be fetched" in service.output
         remember(client, "Bob keeps bees")
         answer = search(client, "bees")
     assert answer["results"]

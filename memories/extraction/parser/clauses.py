@@ -22,7 +22,8 @@ def clauses(verb: Word) -> Iterator[Word]:
             yield from clauses(side_clause)
     following = [word for word in verb.dependents("conj") if word.is_verb]
     is_choice = any(word.lower == "or" for word in verb.dependents("cc"))
-    if following and is_choice and not verb.child("neg"):
+    is_reported = any(word.lemma in chatter.TALKING for word in verb.dependents("parataxis"))
+    if is_reported or (following and is_choice and not verb.child("neg")):
         return
     for sibling in following:
         _share(verb, sibling, negation=is_choice)

@@ -13,6 +13,7 @@ from memories.extraction.parser import (
     passages,
     prose,
     references,
+    speaker,
     substance,
     voices,
     wording,
@@ -67,9 +68,7 @@ class ParserExtractor:
             for part in passage or ():
                 is_about_speaker = is_about_speaker or part.is_about_speaker
                 for root in part.roots:
-                    references.mark_noted_speaker(
-                        root, parties.speaker, is_subject=is_about_speaker
-                    )
+                    speaker.mark_in_note(root, parties.speaker, is_subject=is_about_speaker)
                     discourse.read(root, parties)
             harvest.add(passage, note, index, is_guest=False)
         return harvest.extraction()

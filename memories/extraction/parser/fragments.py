@@ -17,8 +17,6 @@ _ADVERBS = word_set("""
     absolutely already also always currently finally just never now often only originally really
     recently still strongly usually
 """)
-
-
 _TRAITS = (nouns.DIETS | nouns.MARITAL_STATES) | word_set("""
     allergic asthmatic diabetic fluent intolerant lactose left-handed pregnant
 """)
@@ -45,7 +43,6 @@ def completed(text: str, dictionary: Dictionary, *, is_note: bool) -> str | None
 
 def is_sound(root: Word) -> bool:
     """Whether a completion is one clause. "I am moving house is hard" is not."""
-
     if root.subject is None or root.subject.words()[0] is not root.words()[0]:
         return False
     return not any(
@@ -60,7 +57,6 @@ def is_whole(root: Word, text: str, *, is_note: bool) -> bool:
     """Whether the text had a subject after all: "Smoking causes cancer"."""
     if _CALL_ME.match(text) or _LABEL.match(text):
         return False
-
     if root.subject is None or not root.is_finite or root.child("ccomp") in root.lefts[:1]:
         return False
     if is_note and (user := _THE_USER.match(text)):  # "User accounts expire after a year"

@@ -22,6 +22,7 @@ _CONVERSE_WORDS = {
     RelationType.BEFORE: "comes before",
 }
 _LINKING = frozenset({"accept", "be", "become", "get", "have", "land", "open", "start", "take"})
+_INTENDING = verbs.PLANNING - {"decide"}
 _ENDING = frozenset({"quit", "stop"})
 _BEINGS = {EntityType.PERSON, EntityType.ANIMAL}
 
@@ -50,22 +51,16 @@ def of(verb: Word, subject: Word) -> Iterator[Predicate]:
     action = action_of(verb)
     negated = is_negated(verb) or (verb.lemma in _ENDING and action is not verb)
     words = _verb_words(verb, action)
-    if action.lemma in verbs.DISLIKING - {"avoid"} or (action.lemma == "stand" and negated):
+    is_disliked = verb.lemma == "stand" if negated else verb.lemma in verbs.DISLIKING - {"avoid"}
+    if is_disliked and (target := verb.child("dobj", "xcomp")):
         # So that "hates" meets "likes" as the same relation, denied.
-        if target := action.child("dobj", "xcomp"):
-            is_disliked = action.lemma == "stand" or not negated
-            if is_disliked:
-                yield Predicate("likes", RelationType.PREFERS, target, negated=True)
+        yield Predicate("likes", RelationType.PREFERS, target, negated=True)
         return
+    # Someone who plans to live in Rome, or used to, is not located there.
+    is_elsewhen = action is not verb and (verb.lemma in _INTENDING or verb.lower == "used")
     for predicate in _predicates(action, subject, words):
-        is_unreal = verb.lemma in verbs.PLANNING - {"decide"} or verb.lower == "used"
-        if (
-            is_unreal
-            and action is not verb
-            and predicate.relation is not RelationType.TAKES_PART_IN
-        ):
-            predicate = replace(predicate, relation=RelationType.RELATED_TO)
-        yield replace(predicate, negated=negated)
+        relation = RelationType.RELATED_TO if is_elsewhen else predicate.relation
+        yield replace(predicate, relation=relation, negated=negated)
 
 
 def _short(noun: Word) -> str:
@@ -145,10 +140,10 @@ def _with_complement(
     )
     if linked or is_siting:
         return
-    if converse := verbs.CONVERSES.get(action.lemma):
-        if converse is not RelationType.BEFORE or type_of(subject) not in _BEINGS:
-            yield Predicate(_CONVERSE_WORDS[converse], converse, complement, is_converse=True)
-            return
+    converse = verbs.CONVERSES.get(action.lemma)
+    if converse and not (action.lemma == "follow" and type_of(subject) in _BEINGS):
+        yield Predicate(_CONVERSE_WORDS[converse], converse, complement, is_converse=True)
+        return
     if complement.lower != "due":
         yield Predicate(words, _to_complement(action, subject, complement), complement)
     for participle in complement.dependents("acl"):  # "a firm based in Hamburg"
@@ -174,10 +169,8 @@ def _through_complement(complement: Word, preposition: str, target: Word) -> Rel
         and (target.is_name or type_of(target) is EntityType.PLACE)
     ):
         return RelationType.LOCATED_IN
-    if complement.role == "acomp":
-        is_cause = complement.lower == "due" and preposition == "to"
-        return None if is_cause else RelationType.HAS_ATTRIBUTE
-    return None
+    is_quality = complement.role == "acomp" and complement.lower != "due"
+    return RelationType.HAS_ATTRIBUTE if is_quality else None
 
 
 def _to_complement(action: Word, subject: Word, complement: Word) -> RelationType:

@@ -10,14 +10,16 @@ from memories.extraction.parser.tree import Word
 _FACETS = word_map(
     {
         Facet.INTEREST: """
-            be_into collect fan follow interested learn listen obsess obsessed passionate play practice
-            practise read support volunteer watch
+            be_into collect fan follow interested learn listen obsess obsessed passionate play
+            practice practise read support volunteer watch
         """,
         Facet.SKILL: """
-            certified code experience experienced expert familiar fluent good_at great_at program
-            proficient skilled specialise specialize speak
+            certified code experience experienced expert familiar fluent good_at great_at proficient
+            program skilled speak specialise specialize
         """,
-        Facet.GOAL: "aim intend plan save_for study_for train_for try want prepare_for work_towards",
+        Facet.GOAL: """
+            aim intend plan prepare_for save_for study_for train_for try want work_towards
+        """,
         Facet.PREFERENCE: "drink eat fond keen stand",
     }
 )

@@ -75,6 +75,7 @@ _CONTRACTIONS = [
         (r"(?<=\w)'re\b", " are"),
         (r"(?<=\w)'ve\b", " have"),
         (r"(?<=\w)'ll\b", " will"),
+        (r"(?<=\w)'d(?= been\b)", " had"),
         (r"(?<=\w)'d\b", " would"),
         (r"(?<=\w)'s(?= (?:been|got|had)\b)", " has"),
         (rf"{_PRONOUN}'s\b", r"\1 is"),

@@ -4,12 +4,10 @@ from collections import deque
 from dataclasses import dataclass
 
 from memories.extraction.contract import EntityType
-from memories.extraction.parser import phrases, wording
-from memories.extraction.parser.lexicon import chatter, nouns, topics, verbs, word_set
+from memories.extraction.parser import phrases, speaker, wording
+from memories.extraction.parser.lexicon import chatter, nouns, verbs, word_set
 from memories.extraction.parser.tree import Word
 
-_SINGULAR = word_set("i me my myself")
-_PLURAL = word_set("we us our ourselves")
 _PRONOUNS = {
     **dict.fromkeys(("he", "him", "his"), "he"),
     **dict.fromkeys(("she", "her"), "she"),
@@ -20,13 +18,12 @@ THIRD_PERSON = frozenset(_PRONOUNS)
 TURNS_REMEMBERED = 2
 _SEGMENTS_REMEMBERED = 6
 _NOT_PEOPLE = word_set("DATE EVENT FAC GPE LANGUAGE LOC NORP TIME WORK_OF_ART")
-# What customers do with "your" product, which is then simply the product.
-_CUSTOM = word_set("buy download install order purchase subscribe upgrade use")
 _MODIFIERS = word_set("amod appos compound nmod npadvmod oprd")
+_WEATHER = word_set("cloudy cold dark freezing hot late rainy sunny warm windy")
 # After these, "it" is as likely to mean the whole situation, or nothing.
-_IMPERSONAL = word_set(
-    "bring depend get give go happen help keep look make mean rain snow take turn"
-)
+_IMPERSONAL = word_set("""
+    bring depend get give go happen help keep look make mean rain snow take turn
+""")
 
 
 @dataclass(frozen=True, slots=True)
@@ -53,7 +50,7 @@ class Discourse:
 
     def read(self, root: Word, parties: Parties) -> None:
         """Resolve the tree's pronouns in place, and remember what it mentions."""
-        mark_speaker(root, parties.speaker)
+        speaker.mark(root, parties.speaker)
         mentions: list[_Mention] = []
         heads = {word: head for head, word in root.links()}
         for word in root.words():
@@ -61,8 +58,9 @@ class Discourse:
             if head is None or word.party:
                 continue
             if word.lower in _PRONOUNS and word.tag.startswith("PRP"):
-                if mention := self._antecedent(word, head, mentions, parties.turn):
-                    _stand_in(head, word, mention)
+                mention = self._antecedent(word, head, mentions, parties.turn)
+                if mention and mention.phrase:
+                    _stand_in(head, word, mention.phrase.copy(), mention.turn)
                     key, pronouns = mention.key, frozenset({_PRONOUNS[word.lower]})
                     mentions.append(_Mention(mention.phrase, key, pronouns, mention.turn))
             elif word.is_noun and word.role not in _MODIFIERS:
@@ -91,8 +89,7 @@ class Discourse:
         ]
         for scope in scopes:
             if found := {m.key: m for m in scope if pronoun in m.pronouns}:
-                mention = found.popitem()[1]
-                return mention if mention.phrase and not found else None
+                return found.popitem()[1] if len(found) == 1 else None
         return None
 
     def _pronouns_for(self, noun: Word, head: Word, verb: Word) -> frozenset[str]:
@@ -113,59 +110,8 @@ class Discourse:
             return frozenset({"he", "she"} if noun.entity == "PERSON" else {"he", "she", "it"})
         if noun.is_name and f"{verb.lemma} {head.lower}" in {"work at", "work for"}:
             return frozenset({"it", "they"})
-        return frozenset() if noun.lemma == "name" else frozenset({"it"})
-
-
-def mark_speaker(root: Word, speaker: str) -> None:
-    words = root.words()
-    is_work = root.lemma in verbs.TEAMWORK or any(
-        topics.TOPICS.get(word.lemma) in {"work", "technology"} for word in words
-    )
-    for word in words:
-        if _is_own_family(word):
-            word.drop("det")
-            word.text, word.tag = word.lower, "NNS" if word.is_plural else "NN"
-            word.lefts.insert(0, _my(speaker))
-        if not word.tag.startswith("PRP") or word.text == "US":
-            continue
-        if (
-            word.lower == "your"
-            and root.lemma in _CUSTOM
-            and root.subject
-            and root.subject.lower == "i"
-        ):
-            word.text, word.lemma, word.tag, word.role = "the", "the", "DT", "det"
-        elif word.lower == "we" and is_work:
-            word.text, word.lemma, word.tag = "team", "team", "NN"
-            word.lefts.insert(0, _my(speaker))
-        elif word.lower in _SINGULAR or word.lower in _PLURAL:
-            word.party = speaker
-
-
-def _my(speaker: str) -> Word:
-    return Word("my", "my", "PRP$", "poss", party=speaker)
-
-
-def _is_own_family(word: Word) -> bool:
-    if word.lemma not in nouns.HOUSEHOLD or word.role not in {"nsubj", "poss"}:
-        return False
-    is_plain = [left.lower for left in word.lefts] == (
-        ["the"] if word.lemma in {"kid", "wife"} else []
-    )
-    return is_plain and not word.child("prep", "relcl") and word.lower != "kid"
-
-
-def mark_noted_speaker(root: Word, speaker: str, *, is_subject: bool) -> None:
-    """In a note the speaker is "the user", and "his" or "her" once they are its subject."""
-    for word in root.words():
-        if is_subject and word.lower in {"she", "he", "her", "his", "their"}:
-            word.party = speaker if word.role != "dobj" and word.role != "pobj" else None
-        elif (
-            word.lower == "user" and word.role != "compound" and not word.child("amod", "compound")
-        ):
-            if word.determiner == "the" or (word.text == "User" and not word.determiner):
-                word.drop("det", "case")
-                word.party, word.tag = speaker, "PRP"
+        is_backdrop = is_setting and noun.entity in {"GPE", "LOC"}
+        return frozenset() if is_backdrop or noun.lemma == "name" else frozenset({"it"})
 
 
 def _mention(noun: Word, verb: Word, pronouns: frozenset[str], parties: Parties) -> _Mention:
@@ -181,19 +127,19 @@ def _mention(noun: Word, verb: Word, pronouns: frozenset[str], parties: Parties)
 def _is_impersonal(word: Word, head: Word) -> bool:
     if word.role == "nsubj":
         is_extraposed = head.lemma == "be" and head.child("xcomp", "ccomp", "advcl") is not None
-        return head.lemma in _IMPERSONAL or is_extraposed
+        is_weather = any(word.lower in _WEATHER for word in head.rights)
+        return head.lemma in _IMPERSONAL or is_extraposed or is_weather
     return head.lemma in verbs.LIKING or head.lemma in {"do", "get", "make"}
 
 
-def _stand_in(head: Word, pronoun: Word, mention: _Mention) -> None:
-    assert mention.phrase is not None
-    phrase = mention.phrase.copy()
+def _stand_in(head: Word, pronoun: Word, phrase: Word, turn: int) -> None:
+    is_person = _PRONOUNS[pronoun.lower] in {"he", "she"} and phrase.is_name
+    if is_person and not isinstance(phrase.entity, EntityType):
+        phrase.entity = EntityType.PERSON
     if pronoun.role == "poss":
-        pronoun.referent, pronoun.source = phrase, mention.turn
+        pronoun.referent, pronoun.source = phrase, turn
         return
-    phrase.source = mention.turn
-    if _PRONOUNS[pronoun.lower] in {"he", "she"} and phrase.is_name:
-        phrase.entity = EntityType(phrase.entity) if phrase.entity.islower() else EntityType.PERSON
+    phrase.source = turn
     phrase.words()[0].glued = False
     phrase.rights += pronoun.rights
     head.replace(pronoun, phrase)

@@ -20,22 +20,25 @@ _ASKING = (
     rf"(?:{_AUXILIARY} (?:you|I|we|there)\b|(?:what|how|where|why)(?: \w+)? {_AUXILIARY} "
     r"(?:you|I|we)\b|please\b|any (?:\w+ )?(?:ideas?|tips|advice|suggestions|recommendations)\b)"
 )
+_NEW_CLAUSE = f"{_NEW_SUBJECT}|{_POSSESSED_SUBJECT}|{_ASKING}"
 _BOUNDARY = re.compile(
-    rf"""
-    (?P<stop>;\ |\ [-–]+\ |(?<=\w)-\ |\.\.\.+\ ?|:\ (?={_NEW_SUBJECT.replace(" ", "[ ]")}|my\ ))
-    | ,?\ (?P<link>and|but|so|because|although|though|plus)(?:\ (?:now|then|also))?,?
-      \ (?={f"{_NEW_SUBJECT}|{_POSSESSED_SUBJECT}|{_ASKING}".replace(" ", "[ ]")})
-    | ,\ (?P<contrast>but|so|because)\ (?!far\b|much\b|of\b|not\b)
-    | ,\ (?={f"{_NEW_SUBJECT}|{_POSSESSED_SUBJECT}|{_ASKING}".replace(" ", "[ ]")}
-        |(?:what|how|why|any)\b|(?:can|could|is|does|do)\ (?:it|that|this|not)\b)
-    | \ (?=(?:can|could|would|will|do)\ you\b|(?:what|how|where)\ (?:should|can|do)\ I\b)
-    """,
-    re.IGNORECASE | re.VERBOSE,
+    "|".join(
+        [
+            rf"(?P<stop>; | [-–]+ |(?<=\w)- |\.\.\.+ ?|: (?={_NEW_SUBJECT}|my ))",
+            r",? (?P<link>and|but|so|because|although|though|plus)(?: (?:now|then|also))?,? "
+            rf"(?={_NEW_CLAUSE})",
+            r", (?P<contrast>but|so|because) (?!(?:far|much|of|not)\b)",
+            rf", (?={_NEW_CLAUSE}|(?:what|how|why|any)\b)",
+            r", (?=(?:can|could|is|does|do) (?:it|that|this|not)\b)",
+            r" (?=(?:can|could|would|will|do) you\b|(?:what|how|where) (?:should|can|do) I\b)",
+        ]
+    ),
+    re.IGNORECASE,
 )
 _FINITE_SIGN = re.compile(r"(?i)\b(?:I|we|he|she|they|it|you|is|are|was|were|has|have|will)\b")
 _FRONTED = re.compile(
-    r"(?i)(?:according|after|as|at|back|before|by|during|every|for|from|in|last|next|on|once|since|this|"
-    r"today|tomorrow|tonight|until|when|whenever|while|yesterday)\b|.*\bago$"
+    r"(?i)(?:according|after|as|at|back|before|by|during|every|for|from|in|last|next|on|"
+    r"once|since|this|today|tomorrow|tonight|until|when|whenever|while|yesterday)\b|.*\bago$"
 )
 _COMPANION = re.compile(r"(?i)(?:^|, )(?:(?:my|our) [\w-]+(?: [\w-]+)?|[\w-]+)$")
 _QUESTION = re.compile(
@@ -45,6 +48,7 @@ _QUESTION = re.compile(
 )
 _SUBJECTLESS = re.compile(prose.any_of(map(third_person, verbs.COMMON)), re.IGNORECASE)
 _NEXT_SUBJECTLESS = re.compile(rf", (?={_SUBJECTLESS.pattern} )")
+_QUESTION_MARK = re.compile(r"\?(?!\w+=)")  # and not the start of a URL's query
 _CONDITION = re.compile(prose.any_of(chatter.CONDITIONS), re.IGNORECASE)
 _HEDGE = re.compile(prose.any_of(chatter.HEDGES), re.IGNORECASE)
 _ASIDE_CONDITION = re.compile(r"(?i),? ?\b(?:if (?:that|it) (?:helps|matters)|in case it matters)")
@@ -77,7 +81,7 @@ def _segments(sentence: str, *, asserted: bool) -> Iterator[Segment]:
     parts = list(_parts(sentence))
     doubted = _under_condition(parts)
     for index, (_, text) in enumerate(parts):
-        is_open = "?" in text or _QUESTION.match(text) or _HEDGE.search(text)
+        is_open = _QUESTION_MARK.search(text) or _QUESTION.match(text) or _HEDGE.search(text)
         text = text.rstrip(" .!?,:;-")
         if text and len(_TOKEN.findall(text)) <= MOST_TOKENS:
             yield Segment(
@@ -92,7 +96,7 @@ def _under_condition(parts: list[tuple[str, str]]) -> range:
     first = next((i for i, (_, text) in enumerate(parts) if _CONDITION.search(text)), len(parts))
     while 0 < first < len(parts) and parts[first][0] == "and":
         first -= 1
-    if 0 < first < len(parts) and _CONDITION.match(parts[first][1]):
+    if 0 < first < len(parts) and not parts[first][0] and _CONDITION.match(parts[first][1]):
         first -= 1
     return range(first, len(parts))
 

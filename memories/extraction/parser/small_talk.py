@@ -6,8 +6,8 @@ from memories.extraction.parser.tree import Word
 
 _COMPLEMENTS = ("dobj", "attr", "acomp", "oprd")
 _COMPLETE_ALONE = word_set("""
-    crash die divorce drink drive expire fail graduate marry meditate move resign retire smoke
-    snore swim
+    crash die divorce drink drive expire fail graduate marry meditate move resign retire smoke snore
+    swim
 """)
 _INCOMPLETE_ALONE = word_set("be do finish get go have quit see stop try win")
 _GENERAL_TRUTHS = (frozenset(verbs.RELATIONS) | frozenset(verbs.CONVERSES)) - word_set("""
@@ -15,7 +15,10 @@ _GENERAL_TRUTHS = (frozenset(verbs.RELATIONS) | frozenset(verbs.CONVERSES)) - wo
 """)
 _AMOUNTS = word_set("bit bunch kind lot sort ton")
 _AFFECTING = word_set("bring get give help keep make show teach")
-_NOTABLE = word_set("best_friend fan friend")
+_NOTABLE = nouns.OCCUPATIONS | {"fan", "friend"}
+_LEISURE = word_set("art food music sport")
+_ARRANGEMENTS = word_set("leave plan")
+_PURSUITS = nouns.PASTIMES | nouns.AILMENTS | word_set("course degree master phd")
 
 
 def is_small_talk(verb: Word) -> bool:
@@ -57,6 +60,18 @@ def _is_specific(*heads: Word) -> bool:
     )
 
 
+def _has_name(verb: Word) -> bool:
+    return any(word.is_name for word in verb.words())
+
+
+def _mentions(verb: Word, lemmas: frozenset[str]) -> bool:
+    return any(word.lemma in lemmas for child in verb.rights for word in child.words())
+
+
+def _concerns_health(verb: Word) -> bool:
+    return any(topics.TOPICS.get(word.lemma) in {"allergy", "health"} for word in verb.words())
+
+
 def _is_dated(verb: Word) -> bool:
     return any(phrases.is_time(word) and word.lemma != "time" for word in verb.words())
 
@@ -90,12 +105,7 @@ def _is_empty(action: Word) -> bool:
     ]
     if objects:
         return _is_vague(objects[0])
-    if action.lemma in _COMPLETE_ALONE or topics.TOPICS.get(action.lemma) in {
-        "art",
-        "food",
-        "music",
-        "sport",
-    }:
+    if action.lemma in _COMPLETE_ALONE or topics.TOPICS.get(action.lemma) in _LEISURE:
         return False
     if action.lemma in _INCOMPLETE_ALONE and action.subject and action.subject.party:
         return not action.child("xcomp", "ccomp", "prt")
@@ -113,7 +123,7 @@ def _is_effect_on_speaker(action: Word, subject: Word) -> bool:
         return False
     if not (affected.subject or affected).party or subject.lemma in nouns.ACQUAINTANCES:
         return False
-    return not any(topics.TOPICS.get(word.lemma) == "health" for word in action.words())
+    return not _concerns_health(action)
 
 
 def _is_opinion(action: Word, subject: Word) -> bool:
@@ -126,79 +136,92 @@ def _is_opinion(action: Word, subject: Word) -> bool:
         return False
     if complement.object_of("of") and word in {"afraid", "scared", "terrified"}:
         return False
+    if word in {"available", "busy", "free", "off"} and action.object_of("on", "until"):
+        return False
     if word in chatter.OPINIONS:
-        return not (word in {"sweet", "fair"} and complement.lefts)
+        return True
     if word in chatter.MOODS:
         is_person = subject.party or subject.lemma in nouns.ACQUAINTANCES
         return bool(is_person or subject.entity == "PERSON") or word not in chatter.STATUSES
+    if complement.lemma == "fan" and not complement.child("compound", "prep"):
+        return True
     is_praised = any(word.lower in chatter.OPINIONS for word in complement.dependents("amod"))
-    return is_praised and complement.lemma not in _NOTABLE | nouns.OCCUPATIONS
+    return is_praised and complement.lemma not in _NOTABLE
 
 
 def _is_passing(verb: Word, action: Word, subject: Word) -> bool:
     """For what speakers say of themselves."""
-    is_specific, is_dated = _is_specific(*verb.rights), _is_dated(verb)
     if verb.lemma in chatter.TALKING or action.lemma in chatter.TALKING:
-        is_due = verb.lower == "expecting" and any(word.lemma in nouns.KIN for word in verb.words())
+        is_due = verb.lower == "expecting" and _mentions(verb, nouns.KIN)
         return not is_due and not (verb.lower == "agreed" and action is not verb)
     if verb.lemma == "be":
-        if any(word.lower == "about" for word in verb.rights):
-            return True
-        if verb.child(*_COMPLEMENTS):
-            return subject.lower == "we" and verb.child("attr") is not None
-        is_enrolled = any(
-            word.role == "compound" or word.lemma in {"leave", "plan"} for word in verb.words()
-        )
-        is_placed = is_specific or is_enrolled or verb.object_of("from", "into") is not None
-        return not is_placed or verb.object_of("like") is not None
-    if verb.lemma == "miss" and verb.tag != "VBD":
-        return True
+        return _is_passing_state(verb, subject)
     if verb.lemma == "look":
         return verb.object_of("after") is None
+    if verb.lemma == "miss":
+        return verb.tag != "VBD"
     if verb.carrier.lower == "must" or (verb.lemma in {"have", "need"} and action is not verb):
-        return not (is_dated or action.lemma == "avoid") or action.lemma in chatter.LIGHT_VERBS
-    if verb.carrier.lower == "will" or (verb.lower == "going" and action is not verb):
-        is_named = any(word.is_name for word in verb.words())
-        return not (is_named or (is_dated and action.lemma not in chatter.LIGHT_VERBS))
-    if verb.lemma == "need":  # a request, unless it is a standing need
-        concerns = {topics.TOPICS.get(word.lemma) for word in verb.words()}
-        return concerns.isdisjoint({"allergy", "health"})
-    target = action.child("dobj")
-    if verb.lemma in verbs.LIKING and target and target.determiner == "the":
-        # Praise for something that the listener has shown.
-        is_general = _is_specific(target) or target.child("prep", "compound")
-        return verb.lemma != "prefer" and not is_general
-    is_named = any(word.is_name for word in verb.words())
-    if verb.tag == "VBG" and verb.carrier.lemma == "be" and verb.lemma not in verbs.UNDERTAKINGS:
-        is_lasting = any(
-            word.lower in nouns.PASTIMES | nouns.AILMENTS
-            or word.lemma in {"degree", "master", "phd", "course"}
-            for word in verb.words()[2:]
+        return action.lemma in chatter.LIGHT_VERBS or not (
+            _is_dated(verb) or action.lemma == "avoid"
         )
-        if verb.lemma != "try":
-            return not (is_named or is_dated or is_lasting)
-    is_light = action.lemma in chatter.LIGHT_VERBS or verb.lemma in {"try", "keep"}
+    if verb.lemma == "need":  # a request, unless it is a standing need
+        return not _concerns_health(verb)
+    if verb.carrier.lower == "will" or (verb.lower == "going" and action is not verb):
+        is_arranged = _is_dated(verb) and action.lemma not in chatter.LIGHT_VERBS
+        return not is_arranged and not _has_name(verb)
+    return _is_compliment(verb) or _is_momentary(verb) or _is_slight(verb, action)
 
-    if is_light or (
-        verb.tag == "VBG" and not action.child("dobj", "prep", "xcomp") and action is verb
-    ):
-        return not is_specific and not is_dated and not (verb.carrier.lower == "can" and target)
-    return False
+
+def _is_passing_state(verb: Word, subject: Word) -> bool:
+    if any(word.lower in {"about", "like"} for word in verb.rights):
+        return True
+    if verb.child(*_COMPLEMENTS):
+        # What "we" are is not what the speaker is.
+        return subject.lower == "we" and verb.child("attr") is not None
+    is_enrolled = _mentions(verb, _ARRANGEMENTS) or any(w.role == "compound" for w in verb.words())
+    return not (is_enrolled or _is_specific(*verb.rights) or verb.object_of("from", "into"))
+
+
+def _is_compliment(verb: Word) -> bool:
+    """As in "I love the colours", of something that the listener has shown."""
+    target = verb.child("dobj")
+    if verb.lemma not in verbs.LIKING - {"prefer"} or target is None or target.determiner != "the":
+        return False
+    return not _is_specific(target) and not target.child("prep", "compound")
+
+
+def _is_momentary(verb: Word) -> bool:
+    if verb.tag != "VBG" or _has_name(verb) or _is_dated(verb):
+        return False
+    if not verb.child("dobj", "prep", "xcomp"):
+        return True
+    is_lasting = (
+        verb.lemma in verbs.UNDERTAKINGS or verb.lemma == "try" or _mentions(verb, _PURSUITS)
+    )
+    return verb.carrier.lemma == "be" and not is_lasting
+
+
+def _is_slight(verb: Word, action: Word) -> bool:
+    if action.lemma not in chatter.LIGHT_VERBS and verb.lemma not in {"keep", "try"}:
+        return False
+    return not _is_specific(*verb.rights) and not _is_dated(verb)
 
 
 def _is_worth_describing(subject: Word, verb: Word) -> bool:
     says_something_specific = _is_specific(*verb.rights)
     if subject.lemma in nouns.TIMES and not subject.child("compound", "poss"):
         return says_something_specific and any(word.party for word in verb.words())
-    if _is_vague(subject) or not (subject.is_noun or subject.tag == "VBG"):
+    if _is_vague(subject) or not (subject.is_noun or subject.tag == "VBG" or subject.owner):
         is_counted = subject.tag == "CD" and subject.object_of("of") is not None
-        return (is_counted and says_something_specific) or (
-            _states_relation(verb) and subject.tag == "JJ"
-        )
+        return is_counted and says_something_specific
     if verb.child("expl"):
         return any(word.is_name or word.tag == "CD" or word.owner for word in verb.words())
     if subject.is_name or subject.owner:
-        return True
+        return (
+            subject.lemma not in {"brain", "head"}
+            or bool(subject.rights)
+            or says_something_specific
+        )
     is_about_health = any(word.lemma in nouns.AILMENTS for word in verb.words())
     if is_about_health or _states_relation(verb) or _is_definition(verb, subject):
         return True

@@ -16,8 +16,6 @@ USUAL_IMPORTANCE = 0.5
 SLOT_IMPORTANCE = 0.75
 GOAL_IMPORTANCE = 0.65
 TRIFLE_IMPORTANCE = 0.2
-
-
 _UNCHANGING = word_set("""
     allergic allergy birthplace celiac coeliac colorblind colourblind hometown intolerant
 """)
@@ -43,7 +41,7 @@ def statement(verb: Word, text: str, said_at: datetime, turn: int) -> Statement:
         kind = _kind(verb, tense, period, said_at, recurs=recurrence is not None)
     facet, slot = profile.place(verb, kind)
     subjects = list(dict.fromkeys(filter(None, (topics.TOPICS.get(w.lemma) for w in words))))
-    sources = {word.source for word in words if word.source is not None and word.source >= 0}
+    sources = {word.source for word in words if word.source is not None}
     return Statement(
         text=text,
         kind=kind,

@@ -6,6 +6,7 @@ from typing import Self
 
 SUBJECTS = ("nsubj", "nsubjpass", "csubj")
 AUXILIARIES = ("aux", "auxpass")
+NOUN_MODIFIERS = ("det", "poss", "amod", "compound", "nummod", "nmod")
 FINITE_TAGS = frozenset({"MD", "VBD", "VBP", "VBZ"})
 
 

@@ -11,7 +11,8 @@ _MACHINE_NAME = re.compile(
     r"(?i)\b(?:ai|agent|assistant|claude|copilot|gemini|support)\b|bot\b|gpt"
 )
 _MACHINE_TALK = re.compile(
-    r"(?i)\b(?:as an|i am an?|i'm an?|i’m an?) (?:\w+ ){0,2}(?:ai|assistant|bot|chatbot|language model)\b"
+    r"(?i)\b(?:as|i am|i['’]m) (?:an?|your) (?:\w+ ){0,2}"
+    r"(?:ai|bot|chatbot|language model|virtual assistant)\b"
 )
 # What an assistant does on the job, and what it has.
 _ASSISTING = word_set("""

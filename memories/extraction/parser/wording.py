@@ -9,8 +9,7 @@ from memories.extraction.parser.tree import AUXILIARIES, SUBJECTS, Word
 _THIRD_PERSON = {"be": "is", "have": "has"}
 _FRONTED = ("npadvmod", "prep", "advcl")
 _COMMENTS = word_set("acomp advcl advmod attr npadvmod xcomp")
-_DETACHED = word_set("intj parataxis dep")
-
+_DETACHED = word_set("dep intj parataxis")
 _KEPT_MARKS = word_set("""- / " ' % $ £ € # + & @""")
 _LOOSE_COMMA = re.compile(r"^[ ,]+|[ ,]+$|,(?= ?,)")
 
@@ -37,7 +36,7 @@ def tidy(verb: Word) -> None:
             verb.lefts.insert(1, word)
         elif word.role in {"dobj", "neg"}:
             verb.rights.insert(0, word)
-    _spell_out_introduction(verb)
+    _standardise(verb)
     for clause in verb.words():
         if (inner := clause.subject) and (clause is verb or not _is_pronoun(inner, subject)):
             _agree(clause, inner)
@@ -117,14 +116,18 @@ def _is_in_address(head: Word, comma: Word) -> bool:
     return is_followed and head.entity in {"DATE", "GPE", "FAC"}
 
 
-def _spell_out_introduction(verb: Word) -> None:
-    """From "I am Tariq", "My name is Tariq"."""
-    subject, name = verb.subject, verb.child("attr")
-    if subject is None or name is None or not subject.party or verb.lower != "am":
+def _standardise(verb: Word) -> None:
+    """One wording for "I am Tariq", "I am 31" and "I am a vegan" and their longer forms."""
+    subject, value = verb.subject, verb.child("attr")
+    if subject is None or value is None or not subject.party or verb.lower not in {"am", "is"}:
         return
-    is_bare = name.is_name and not name.determiner and not name.rights and verb.rights == [name]
-    is_other = name.entity in {"NORP", "LANGUAGE"} or name.lower in nouns.DESCRIPTIONS
-    if is_bare and not is_other and not verb.child("neg"):
+    if value.lower in nouns.DIETS and not value.child("amod"):
+        value.drop("det")
+    if verb.rights != [value] or value.determiner or value.rights or verb.child("neg"):
+        return
+    if value.text.isdigit():
+        value.rights.append(Word("years old", "old", "JJ", "nummod"))
+    elif value.is_name and value.entity != "NORP" and value.lower not in nouns.DESCRIPTIONS:
         verb.replace(subject, phrases.owned_by(subject, Word("name", "name", "NN", "nsubj")))
 
 

@@ -17,12 +17,12 @@ OPENERS = word_set("""
     good_evening good_morning good_news great_news guess_what heads_up hello hello_there hey
     hey_there hi hi_there hmm however i_forgot_to_mention i_should_mention just_a_heads_up
     just_so_you_know just_to_let_you_know keep_in_mind nah nope oh ok okay please plus quick_update
-    so_you_know sorry then turns_out wow yeah yep yes yup you_should_know
+    so_you_know sorry then turns_out wow yeah yep yes you_should_know yup
 """)
 # The same, but only before a comma, a colon, "that" or a pronoun: "Well water is safe".
 PAUSES = word_set("""
-    cool great just listen look nice no note now remember reminder right see so sure thanks
-    thank_you update well
+    cool great just listen look nice no note now remember reminder right see so sure thank_you
+    thanks update well
 """)
 EMPTY_ADVERBS = word_set("""
     absolutely again all already also anyway both certainly completely currently definitely either
@@ -44,7 +44,7 @@ DOUBTFUL_MODALS = word_set("could may might ought should would")
 # What a speaker does in or about the conversation itself.
 TALKING = word_set("""
     admire admit agree apologise apologize appreciate ask assume believe bet cherish claim consider
-    dream doubt expect feel figure forget guess hear hope imagine mean mind pray presume promise
+    doubt dream expect feel figure forget guess hear hope imagine mean mind pray presume promise
     realise realize reckon recommend relate remember say suggest suppose suspect swear tell thank
     think treasure understand wait wish wonder
 """)

@@ -13,9 +13,9 @@ MALE_KIN = word_set("""
     grandad granddad grandfather grandpa grandson husband nephew papa son son-in-law stepbrother
     stepdad stepfather stepson uncle
 """)
-PARTNERS = word_set(
-    "boyfriend fiance fiancé fiancee fiancée girlfriend husband partner spouse wife"
-)
+PARTNERS = word_set("""
+    boyfriend fiance fiancee fiancé fiancée girlfriend husband partner spouse wife
+""")
 KIN = (FEMALE_KIN | MALE_KIN | PARTNERS) | word_set("""
     baby child cousin eldest family grandchild grandkid grandparent kid parent sibling toddler twin
     youngest
@@ -80,7 +80,7 @@ AILMENTS = word_set("""
     stroke syndrome ulcer
 """)
 MONTHS = word_set("""
-    january february march april may june july august september october november december
+    april august december february january july june march may november october september
 """)
 WEEKDAYS = word_set("monday tuesday wednesday thursday friday saturday sunday")
 TIMES = (MONTHS | WEEKDAYS | {f"{day}s" for day in WEEKDAYS}) | word_set("""
@@ -105,8 +105,9 @@ TYPES = word_map(
             warehouse
         """,
         EntityType.CONCEPT: """
-            art biology budget chemistry degree economics history phd jazz law literature math mathematics
-            maths medicine music philosophy physics policy politics psychology rule science
+            art biology budget chemistry degree economics history jazz law literature math
+            mathematics maths medicine music phd philosophy physics policy politics psychology rule
+            science
         """,
     }
 )
@@ -163,9 +164,10 @@ FIXED_PAIRS = word_set("""
     research_development rock_roll salt_pepper salt_vinegar term_condition track_field
 """)
 YEARLY = word_set("anniversary birthday")
-# With no "my", these are still the speaker's own: "Dad lives in York", "the kids".
-HOUSEHOLD = word_set("dad grandad grandma grandpa granny kid mom mum wife")
+# As written. With no "my", these are still the speaker's own.
+HOUSEHOLD = word_set("dad grandad grandma grandpa granny mom mum the_kids the_wife")
 # Even with a capital, these are nobody's name.
-DESCRIPTIONS = (DIETS | LANGUAGES | OCCUPATIONS) | word_set(
-    "buddhist catholic christian hindu jewish muslim sikh"
-)
+DESCRIPTIONS = (DIETS | LANGUAGES | OCCUPATIONS) | word_set("""
+    buddhist catholic christian hindu jewish muslim sikh
+""")
+NAME_BEARERS = ACQUAINTANCES | ANIMALS

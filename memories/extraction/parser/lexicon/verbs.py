@@ -7,56 +7,57 @@ from memories.extraction.parser.lexicon import word_map, word_set
 RELATIONS = word_map(
     {
         RelationType.WORKS_AT: """
-            work_at work_for employ_at intern_at teach_at job_at job_with position_at role_at
-            internship_at employee_of volunteer_at start_at
+            employ_at employee_of intern_at internship_at job_at job_with position_at role_at
+            start_at teach_at volunteer_at work_at work_for
         """,
         RelationType.LOCATED_IN: """
-            live_in live_at live_on live_near reside_in base_in base_at base_out locate_in locate_at
-            locate_on headquarter_in situate_in move_to relocate_to settle_in stay_in stay_at be_in
-            be_at be_near be_from come_from bear_in grow_in raise_in host_in host_on store_in keep_in
-            hold_in hold_at park_in park_on park_at lie_in capital_of emigrate_to work_in
+            base_at base_in base_out be_at be_from be_in be_near bear_in capital_of come_from
+            emigrate_to grow_in headquarter_in hold_at hold_in host_in host_on keep_in lie_in
+            live_at live_in live_near live_on locate_at locate_in locate_on move_to park_at park_in
+            park_on raise_in relocate_to reside_in settle_in situate_in stay_at stay_in store_in
+            work_in
         """,
         RelationType.PART_OF: """
-            part_of member_of belong_to component_of subsidiary_of division_of branch_of unit_of
-            module_of section_of include_in play_for sing_in
+            belong_to branch_of component_of division_of include_in member_of module_of part_of
+            play_for section_of sing_in subsidiary_of unit_of
         """,
         RelationType.IS_A: "kind_of type_of sort_of form_of work_as become train_as",
         RelationType.CAUSES: """
-            cause trigger lead_to result_in produce induce provoke worsen contribute_to cause_of
+            cause cause_of contribute_to induce lead_to produce provoke result_in trigger worsen
         """,
         RelationType.BEFORE: "precede",
         RelationType.HAS_ATTRIBUTE: "cost diagnose_with suffer_from weigh",
         RelationType.IMPLIES: "imply mean entail indicate require signal",
         RelationType.CONTRADICTS: """
-            contradict conflict_with clash_with violate incompatible_with inconsistent_with refute
-            disprove disagree_with go_against
+            clash_with conflict_with contradict disagree_with disprove go_against incompatible_with
+            inconsistent_with refute violate
         """,
         RelationType.OWNS: "own have buy purchase acquire adopt possess inherit get owner_of",
         RelationType.USES: """
-            use drive ride wear run_on rely_on depend_on switch_to migrate_to upgrade_to build_on
-            build_with write_in code_in program_in install subscribe_to pay_with deploy_to deploy_on
-            deploy_with integrate_with
+            build_on build_with code_in depend_on deploy_on deploy_to deploy_with drive install
+            integrate_with migrate_to pay_with program_in rely_on ride run_on subscribe_to switch_to
+            upgrade_to use wear write_in
         """,
         RelationType.CREATED: """
-            create make build write found cofound design develop invent compose paint author
-            establish publish launch bake knit draw record author_of creator_of founder_of
+            author author_of bake build cofound compose create creator_of design develop draw
+            establish found founder_of invent knit launch make paint publish record write
         """,
         RelationType.KNOWS: """
-            know meet marry date befriend marry_to married_to engage_to engaged_to friend_with
-            friend_of live_with work_with report_to meet_with mentor
+            befriend date engage_to engaged_to friend_of friend_with know live_with married_to marry
+            marry_to meet meet_with mentor report_to work_with
         """,
         RelationType.PREFERS: """
-            choose prefer like love enjoy adore favour favor fan_of fond_of keen_on interested_in be_into
-            passionate_about obsess_with obsessed_with crazy_about
+            adore be_into choose crazy_about enjoy fan_of favor favour fond_of interested_in keen_on
+            like love obsess_with obsessed_with passionate_about prefer
         """,
         RelationType.RESPONSIBLE_FOR: """
-            responsible_for accountable_for manage lead head oversee maintain handle supervise
-            coordinate organise organize take_over look_after charge_of care_of head_of lead_for lead_of
-            lead_on manager_of call_for
+            accountable_for call_for care_of charge_of coordinate handle head head_of lead lead_for
+            lead_of lead_on look_after maintain manage manager_of organise organize oversee
+            responsible_for supervise take_over
         """,
         RelationType.TAKES_PART_IN: """
-            attend join play practise practice study learn participate_in compete_in enrol_in
-            enroll_in train_for sign_for register_for work_on study_at speak_at present_at
+            attend compete_in enrol_in enroll_in join learn participate_in play practice practise
+            present_at register_for sign_for speak_at study study_at train_for work_on
         """,
     }
 )
@@ -86,7 +87,8 @@ STATES = word_set("""
 """)
 # The subjects do it together, so it cannot be said of each.
 COLLECTIVE = word_set("""
-    agree argue clash conflict contradict date divorce found marry meet merge overlap own share split
+    agree argue clash conflict contradict date divorce found marry meet merge overlap own share
+    split
 """)
 # Their clause is asserted too. After any other verb it is only reported.
 FACTIVE = word_set("""
