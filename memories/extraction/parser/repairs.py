@@ -97,13 +97,20 @@ def _settle_conjunct(verb: Word, word: Word, dictionary: Dictionary) -> None:
 
 def _settle_gapping(verb: Word, noun: Word, second: Word) -> None:
     """In "use Jira for tickets and Slack for chat", Slack goes with Jira."""
-    direct, echo = verb.child("dobj"), second.child("prep")
-    link = next((word for word in verb.dependents("prep") if noun in word.rights), None)
-    if direct and echo and link and link.lower == echo.lower:
-        joints = noun.dependents("cc")
-        noun.remove(second, *joints)
-        verb.remove(link)
-        direct.rights += [link, *joints, second]
+    direct, prepositions = verb.child("dobj"), verb.dependents("prep")
+    link = next((word for word in prepositions if noun in word.rights), None)
+    if direct is None or link is None:
+        return
+    candidates = [*second.dependents("prep"), *prepositions[prepositions.index(link) + 1 :]]
+    echo = next((word for word in candidates if word.lower == link.lower), None)
+    if echo is None:
+        return
+    joints = noun.dependents("cc")
+    noun.remove(second, *joints)
+    verb.remove(link, echo)
+    second.remove(echo)
+    second.rights.append(echo)
+    direct.rights += [link, *joints, second]
 
 
 def _is_second_predicate(root: Word, head: Word, word: Word) -> bool:
