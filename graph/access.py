@@ -52,7 +52,8 @@ def entity_shown(entity_id: str) -> str:
 
 
 def name_shown(name: str) -> str:
-    return f"({_mentioned(name)} OR ({name}.given AND {entity_shown(f'{name}.entity_id')}))"
+    """Wherever its entity is."""
+    return f"({name}.given OR {_mentioned(name)})"
 
 
 def relation_shown(relation: str) -> str:
@@ -61,14 +62,14 @@ def relation_shown(relation: str) -> str:
         ({relation}.valid_from IS NOT NULL OR behind.valid_from <= %(told_by)s)
         AND ({relation}.valid_to IS NOT NULL OR coalesce(behind.valid_to > %(ends_after)s, true))
     """
-    ends_shown = (entity_shown(f"{relation}.{end}_id") for end in ("subject", "object"))
+    ends = f"unnest(ARRAY[{relation}.subject_id, {relation}.object_id]) AS ends (id)"
     supports = f"graph_support AS s WHERE s.relation_id = {relation}.id"
     return f"""(
         {relation}.subject_id <> {relation}.object_id
         AND coalesce({relation}.valid_from <= %(starts_by)s, true)
         AND coalesce({relation}.valid_to > %(ends_after)s, true)
         AND CASE WHEN {relation}.hand_made
-            THEN {" AND ".join(ends_shown)}
+            THEN (SELECT bool_and({entity_shown("ends.id")}) FROM {ends})
             ELSE {_some(f"{supports} AND {unexpired('s.memory_id', in_period)}")}
         END
     )"""
@@ -85,11 +86,11 @@ def twins(entity_id: str) -> str:
     """Selects the entities that have one of this one's names, in the other subgraphs of a `View`.
 
     A relative name joins only a subject's own subgraphs, and never two names that it is merely an
-    alias of: those may be two sisters.
+    alias of: those may be two sisters. A twin may be an entity that is not shown.
     """
     return f"""
         SELECT theirs.entity_id FROM graph_name AS ours, LATERAL (
-            SELECT id, subgraph_id, entity_id, alias_of_id, folded, relative, given FROM graph_name
+            SELECT id, subgraph_id, entity_id, alias_of_id, relative FROM graph_name
             WHERE subgraph_id = ANY(%(subgraphs)s::uuid[]) AND folded = ours.folded
             AND subgraph_id <> ours.subgraph_id OFFSET 0
         ) AS theirs
@@ -98,8 +99,10 @@ def twins(entity_id: str) -> str:
                 ARRAY[ours.subgraph_id, theirs.subgraph_id] <@ %(own)s::uuid[]
                 AND (ours.alias_of_id IS NULL OR theirs.alias_of_id IS NULL)
             )
-            THEN {name_shown("ours")} AND {name_shown("theirs")}
-                AND {_is_unambiguous("ours")} AND {_is_unambiguous("theirs")}
+            THEN (
+                SELECT bool_and({name_shown("pair")} AND {_is_unambiguous("pair")})
+                FROM graph_name AS pair WHERE pair.id IN (ours.id, theirs.id)
+            )
         END
     """
 
@@ -199,7 +202,8 @@ def relation_for(actor: Actor, relation_id: UUID, permission: Permission) -> Rel
 
 def suggestions(subgraph_ids: Iterable[UUID] | QuerySet[Subgraph]) -> QuerySet[Suggestion]:
     both_shown = f"""
-        SELECT bool_and({name_shown("pair")}) FROM graph_name AS pair
+        SELECT bool_and({name_shown("pair")} AND {entity_shown("pair.entity_id")})
+        FROM graph_name AS pair
         WHERE pair.id IN (graph_suggestion.name_id, graph_suggestion.other_id)
     """
     rows = Suggestion.objects.filter(_raw(both_shown, times()), subgraph__in=subgraph_ids)

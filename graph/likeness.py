@@ -73,6 +73,8 @@ def likeness(one: Embedded, other: Embedded) -> float:
     our_words, their_words = set(ours.split()), set(theirs.split())
     if our_words <= their_words or their_words <= our_words:
         return PART_OF_NAME
+    if f"{ours}'s" in their_words or f"{theirs}'s" in our_words:
+        return 0.0
     spelling = _jaccard(ours, theirs)
     if our_words & their_words:
         # A shared word makes any two names alike, so "Ana Silva" and "Rui Silva" go by the rest.

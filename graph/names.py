@@ -65,7 +65,8 @@ class Naming:
     @property
     def is_proper(self) -> bool:
         """Only a proper name is worth comparing with others that are spelt differently."""
-        return self.type != EntityType.TAG and not self.text.islower() and not self.is_relative
+        is_phrase = self.text.partition(" ")[0].islower() or self.text.rpartition(" ")[2].islower()
+        return self.type != EntityType.TAG and not is_phrase and not self.is_relative
 
 
 def words_of(text: str) -> list[str]:

@@ -37,7 +37,9 @@ def create_entity(new: NewEntity, *, actor: Actor) -> tuple[Entity, bool]:
             tenant_id=actor.tenant.id, subgraph=subgraph, type=new.type
         )
         is_new = not access.entities([subgraph.id]).filter(id=entity.id).exists()
-        entity.hand_made, entity.given_name = True, naming.text
+        entity.hand_made = True
+        if is_new:
+            entity.given_name = naming.text
         if "type" in new.model_fields_set:
             entity.type, entity.type_given = new.type, True
         entity.save()

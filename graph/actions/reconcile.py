@@ -3,7 +3,7 @@
 from collections.abc import Collection, Sequence
 from uuid import UUID
 
-from graph.actions import adjudicate, decisions, regroup, sources, suggest, supports, ties
+from graph.actions import adjudicate, regroup, sources, suggest, supports, ties
 from graph.actions.decisions import Decided
 from graph.actions.locks import lock_subjects
 from graph.actions.register import Register
@@ -43,7 +43,7 @@ def _lock(memory_ids: Collection[UUID], actor: Actor) -> set[UUID | None]:
 
 def reconcile(memory_ids: Collection[UUID], present: Sequence[Source], actor: Actor) -> list[Name]:
     """Leave of these memories only what `present` holds, and give the names that are new."""
-    decided = decisions.load(each for source in present for each in source.decision_ids())
+    decided = sources.decisions_on(present)
     register = Register(present, decided)
     mentions: set[tuple[UUID, UUID]] = set()
     drafts = []

@@ -1,11 +1,11 @@
 """Memories as the graph reads them."""
 
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
 from uuid import UUID
 
 from graph.actions import decisions
-from graph.models import Subgraph
+from graph.models import Decision, Subgraph
 from graph.reading import Claim, Reading, read
 from memories.extraction.contract import Triple
 from memories.models import Memory, State
@@ -49,3 +49,10 @@ def load(memory_ids: Collection[UUID], subject_ids: Collection[UUID | None]) -> 
             triples = map(Triple.model_validate, memory.triples if memory.analysed_at else ())
             sources.append(Source(memory.id, subgraph, read(triples, memory.tags)))
     return sources
+
+
+def decisions_on(sources: Sequence[Source]) -> decisions.Decided:
+    # Most subgraphs have never been edited, and asking that is far cheaper.
+    if not Decision.objects.filter(subgraph__in={each.subgraph.id for each in sources}).exists():
+        return {}
+    return decisions.load(each for source in sources for each in source.decision_ids())

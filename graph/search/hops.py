@@ -58,6 +58,8 @@ _WALK = f"""
         )
     FROM walk LIMIT {_MOST_ROWS}
 """
+# psycopg parses a statement of over 4,096 bytes anew on every call.
+_WALK = " ".join(_WALK.split())
 
 
 def walk(question: Question, view: View) -> list[Hop]:

@@ -17,8 +17,9 @@ from memories.search.handlers import SignalContext
 from memories.search.scan import Scan
 from memories.text import Trait
 
-# Set by judgement: about what a memory earns by sharing the words that a chain stands in for.
-WEIGHT = 6.0
+# At 6, a last hop that shares no word with the query still trailed lookalikes that share two.
+# Recall on LoCoMo was the same at 6 and at 10.
+WEIGHT = 8.0
 # The earlier links of a chain are part of the answer, but should come after its last.
 EARLIER_LINKS = 0.3
 # A chain that leaves more of the query than this unexplained is taken for chance.

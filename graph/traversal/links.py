@@ -93,6 +93,7 @@ class Tags:
 _TWINS = f"""
     SELECT DISTINCT start.id, twin.entity_id FROM unnest(%(ids)s::uuid[]) AS start (id),
     LATERAL ({access.twins("start.id")} OFFSET 0) AS twin
+    WHERE {access.entity_shown("twin.entity_id")}
 """
 
 

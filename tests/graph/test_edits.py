@@ -34,7 +34,9 @@ def test_a_hand_made_entity_needs_no_mention_and_gathers_those_that_come(ann):
 
 
 def test_making_an_entity_that_exists_gives_that_one(ann, memory):
+    ok(ann.edit("Globex", name="Globex Group"))
     again = add(ann, "GLOBEX")
+    assert again.json()["name"] == "Globex Group"
     assert (again.status_code, again.json()["mention_count"]) == (200, 1)
 
 

@@ -78,6 +78,7 @@ def test_names_alike_in_spelling_or_meaning_are_shortlisted_and_accepted(pair):
         ("Ana Silva", "Rui Silva"),
         ("North Korea", "South Korea"),
         ("Japan", "Tokyo"),
+        ("Charlotte", "Charlotte's Web"),
         ("Room 12", "Room 13"),
         ("iPhone", "iPhone 15"),
     ],

@@ -159,8 +159,8 @@ def graph_rows(cast):
 
 def furnish(viewer, word):
     """Put a row that stems from `word` in every table of the graph, and give their ids."""
-    viewer.tell(person(f"{word} Ana", f"User's {word}"), "works at", f"{word}corp", tags=[word])
-    viewer.tell(person(f"{word} Anna"), "lives in", f"{word}ville")
+    viewer.tell(person(f"Ana Mc{word}", f"User's {word}"), "works at", f"{word}corp", tags=[word])
+    viewer.tell(person(f"Anna Mc{word}"), "lives in", f"{word}ville")
     entity = ok(viewer.edit(f"{word}corp", aliases=["The firm"]))
     return {
         "entity_id": entity["id"],
