@@ -54,7 +54,9 @@ def test_since_and_until_mean_the_time_that_is_named(caller):
 
 
 def test_a_date_in_the_query_finds_what_happened_then_however_late_it_was_told(caller):
-    results = caller.search("Which city did I visit in March 2023?", explain=True, **ADA)
+    # Without its fact, which spells the date out, only the message's event time can tell.
+    query = "Which city did I visit in March 2023?"
+    results = caller.search(query, explain=True, without=["facts"], **ADA)
     credited = [result["content"] for result in results if result["explain"]["event_date"]]
     assert credited == [TURNS["2023-06-20"]]
     found = [result["content"] for result in results]
