@@ -6,7 +6,7 @@ from html import escape
 from markdown_it import MarkdownIt
 from markdown_it.token import Token
 
-from memories.documents import html, refusals
+from memories.documents import html, plain, refusals
 from memories.documents.blocks import Reading, clean
 from memories.documents.decoding import decode
 
@@ -25,6 +25,9 @@ def read(data: bytes) -> Reading:
     text = _FRONT_MATTER.sub(r"```\n\1\n```", text)
     parser = MarkdownIt("commonmark", {"maxNesting": _DEEPEST_NESTING}).enable("table")
     tokens = parser.parse(text)
+    if any(token.level >= _DEEPEST_NESTING - 1 for token in tokens):
+        # The parser drops what lies deeper, and the words matter more than the structure.
+        return plain.read(data)
     closed = {name.lower() for name in re.findall(r"</(\w+)", text)}
     for token in tokens:
         for each in token.children or [token]:

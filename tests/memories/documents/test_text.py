@@ -2,6 +2,7 @@
 
 import pytest
 
+from memories.documents import markdown
 from memories.documents.formats import identify
 from tests.memories.documents.files import chunks, pdf, sections, word
 
@@ -140,3 +141,9 @@ def test_tags_that_are_never_closed_lose_no_text():
 )
 def test_content_tells_the_format_as_well_as_the_name(data, name, format):
     assert identify(data, name) == format
+
+
+def test_markdown_nested_past_the_parsers_limit_loses_no_words():
+    outline = "\n".join(f"{'  ' * depth}- level{depth}" for depth in range(30))
+    text = " ".join(block.text for block in markdown.read(outline.encode()).blocks)
+    assert all(f"level{depth}" in text for depth in range(30))
