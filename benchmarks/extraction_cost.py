@@ -20,15 +20,13 @@ from spacy.language import Language
 from benchmarks import hardware, locomo
 from benchmarks.client import Client, Message, ServiceError
 from benchmarks.locomo import Conversation, Session
-from benchmarks.service import running_service
+from benchmarks.service import running_service, wait_for_jobs
 from benchmarks.tables import print_table
 from memories import embedders
 from memories.embedders import Embedder
 from memories.extraction import parser
 
 WARM_UP_SESSIONS = 5
-IDLE_SECONDS = 300
-POLL_SECONDS = 0.05
 
 # A job's row does not say when it was claimed, so the throwaway database is made to note it.
 _NOTE_CLAIMS = """
@@ -37,9 +35,6 @@ _NOTE_CLAIMS = """
         AS 'BEGIN NEW.claimed_at = clock_timestamp(); RETURN NEW; END';
     CREATE TRIGGER note_claim BEFORE UPDATE ON tenants_job FOR EACH ROW
         WHEN (NEW.attempts > OLD.attempts) EXECUTE FUNCTION note_claim();
-"""
-_BUSY = """
-    SELECT FROM tenants_job WHERE status = 'running' OR (status = 'queued' AND due_at <= now())
 """
 _JOB = """
     SELECT status, attempts, error, result, finished_at - claimed_at FROM tenants_job
@@ -72,7 +67,7 @@ class Meter:
             for turn in session.turns
         ]
         ids = self.client.add_messages(user_id, session.id, messages, extract=True)
-        self._wait_until_idle()
+        wait_for_jobs(self.database)
         seconds, facts = self._outcome(ids[0])
         texts = [turn.content for turn in session.turns]
         start = time.perf_counter()
@@ -81,13 +76,6 @@ class Meter:
         if facts:
             self.embedder.embed_texts(facts)
         return Cost(len(texts), len(facts), seconds, parsed - start, time.perf_counter() - parsed)
-
-    def _wait_until_idle(self) -> None:
-        deadline = time.monotonic() + IDLE_SECONDS
-        while self.database.execute(_BUSY).rowcount:
-            if time.monotonic() > deadline:
-                raise ServiceError(f"The worker was still busy after {IDLE_SECONDS} s.")
-            time.sleep(POLL_SECONDS)
 
     def _outcome(self, message_id: str) -> tuple[float, list[str]]:
         [(status, attempts, error, result, took)] = self.database.execute(_JOB, [message_id])

@@ -88,7 +88,7 @@ def _read(waiting: list[Memory], report: _Report, actor: Actor) -> None:
 
 
 def _batches(memories: list[Memory]) -> Iterator[list[Memory]]:
-    # Texts of two spaces never share a call, so a model cannot carry one into the other.
+    # A job has one subject. Texts of two spaces never share a call either: a model could mix them.
     for _, group in groupby(memories, lambda each: (each.is_turn, each.session_id, each.space_id)):
         batch: list[Memory] = []
         for memory in group:

@@ -137,7 +137,11 @@ def test_a_fence_is_tolerated_and_a_nul_removed(cast, provider, content, word):
         (error(401), "key is missing or was refused", False),
         (error(404), "does not know it", False),
         (error(400), "rejected", False),
-        (error(400, "Your request was rejected as a result of the safety system"), "refused the text", False),
+        (
+            error(400, "Your request was rejected as a result of the safety system"),
+            "refused the text",
+            False,
+        ),
         (error(400, "This model's maximum context length is 9 tokens"), "too long", False),
         (error(503), "is down", False),
         (Reply(body=b"<html>zqxtext</html>"), "did not answer properly", False),

@@ -7,6 +7,8 @@ from django.db import DatabaseError, connections, transaction
 from memories.models import Memory, MemorySource
 from tenants import jobs
 from tenants.actions import people
+from tenants.actions.language_models import Call, record_call, set_model
+from tenants.model_choice import ModelChoice
 from tenants.models import Role
 from tenants.rls import (
     Crossing,
@@ -65,6 +67,8 @@ def furnished():
     cast.owner.search("tea", user_id="ann")
     furnish(Viewer(cast, cast.owner, user_id="ann"), "tea")
     people.add_person(f"{cast.slug}@example.com", Role.VIEWER, actor=cast.operator)
+    set_model(ModelChoice("openai/unused", base_url="http://127.0.0.1:9/v1"), actor=cast.operator)
+    record_call(Call("openai/unused", "extraction", False, 1, 1, None), actor=cast.operator)
     with cast.inside():
         MemorySource.objects.create(tenant_id=cast.tenant_id, memory_id=fact["id"], source_id=said)
         jobs.enqueue(cast.operator, "housekeeping")
