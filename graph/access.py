@@ -56,11 +56,25 @@ def name_shown(name: str) -> str:
     return f"({name}.given OR {_mentioned(name)})"
 
 
+def supported_period(relation: str, memory: str) -> tuple[str, str]:
+    """When a memory says that a relation starts and ends. Either is null if it is open."""
+    # Not the others: in "my sister worked there", she is still my sister.
+    lasts = f"{relation}.type IN ('works_at', 'located_in', 'responsible_for')"
+    is_told = f"{lasts} AND coalesce({memory}.tenure_start, {memory}.tenure_end) IS NOT NULL"
+    return (
+        f"CASE WHEN {is_told} THEN {memory}.tenure_start ELSE {memory}.valid_from END",
+        f"least({memory}.valid_to, CASE WHEN {lasts} THEN {memory}.tenure_end END)",
+    )
+
+
 def relation_shown(relation: str) -> str:
     """Also that it holds at the time that `times` gives. A bound that a person set comes first."""
+    start, end = supported_period(relation, "behind")
     in_period = f"""
-        ({relation}.valid_from IS NOT NULL OR behind.valid_from <= %(told_by)s)
-        AND ({relation}.valid_to IS NOT NULL OR coalesce(behind.valid_to > %(ends_after)s, true))
+        ({relation}.valid_from IS NOT NULL OR coalesce({start} <= CASE
+            WHEN {start} = behind.valid_from THEN %(told_by)s ELSE %(starts_by)s
+        END, true))
+        AND ({relation}.valid_to IS NOT NULL OR coalesce({end} > %(ends_after)s, true))
     """
     ends = f"unnest(ARRAY[{relation}.subject_id, {relation}.object_id]) AS ends (id)"
     supports = f"graph_support AS s WHERE s.relation_id = {relation}.id"

@@ -102,14 +102,17 @@ def _names(rows: Collection[Entity]) -> dict[UUID, list[str]]:
     return {each: list(texts.values()) for each, texts in spellings.items()}
 
 
+_START, _END = access.supported_period("relation", "memory")
 _SUPPORT = f"""
-    SELECT wanted.id, summary.* FROM unnest(%(ids)s::uuid[]) AS wanted (id), LATERAL (
-        SELECT count(*), (array_agg(id ORDER BY id DESC))[:{limits.RESULTS}], min(valid_from),
-            CASE WHEN bool_and(valid_to IS NOT NULL) THEN max(valid_to) END
-        FROM memories_memory
-        WHERE id = ANY(ARRAY(SELECT memory_id FROM graph_support WHERE relation_id = wanted.id))
+    SELECT relation.id, summary.* FROM graph_relation AS relation, LATERAL (
+        SELECT count(*), (array_agg(id ORDER BY id DESC))[:{limits.RESULTS}],
+            CASE WHEN bool_and({_START} IS NOT NULL) THEN min({_START}) END,
+            CASE WHEN bool_and({_END} IS NOT NULL) THEN max({_END}) END
+        FROM memories_memory AS memory
+        WHERE id = ANY(ARRAY(SELECT memory_id FROM graph_support WHERE relation_id = relation.id))
         AND coalesce(expires_at > %(now)s, true)
     ) AS summary
+    WHERE relation.id = ANY(%(ids)s::uuid[])
 """
 
 
@@ -120,7 +123,7 @@ def relations(ids: Sequence[UUID]) -> list[RelationRecord]:
     summaries = {row[0]: row[1:] for row in sql.rows(_SUPPORT, {"ids": ids, "now": clock.now()})}
     for relation in (found[each] for each in ids if each in found):
         # A delete may have been committed since the ids were read.
-        if relation.subject_id not in ends or relation.object_id not in ends:
+        if relation.id not in summaries or {relation.subject_id, relation.object_id} - ends.keys():
             continue
         count, memory_ids, valid_from, valid_to = summaries[relation.id]
         if relation.hand_made:

@@ -4,13 +4,14 @@ from collections.abc import Collection
 from itertools import product
 from uuid import UUID
 
-from graph import access
+from graph import access, records
 from graph.actions import decisions, supports
 from graph.actions.locks import locked_entity, locked_relation, require_editor
 from graph.actions.merge import check_together
 from graph.inputs import NewRelation, RelationChanges
 from graph.models import Relation, Verdict
 from graph.reading import plain_wording, predicate_digest
+from graph.records import RelationRecord
 from memories.extraction.contract import RelationType
 from tenants import audit
 from tenants.access import require
@@ -68,6 +69,9 @@ def edit_relation(relation_id: UUID, changes: RelationChanges, *, actor: Actor) 
         relation.index_wording()
         relation.save()
         supports.settle([relation.id])
+        if changes.valid_from or changes.valid_to:
+            # The other bound may come from its memories.
+            _check_period(records.relations([relation.id])[0])
         claims = _claims(relation, _extracted_as(relation))
         decisions.record(claims, Verdict.CHANGED, relation.subgraph, changes=relation.changes)
         audit.record(actor, "relation.edited", relation.id, fields=sorted(changes.model_fields_set))
@@ -95,9 +99,11 @@ def _normalised(changes: RelationChanges, relation: Relation, actor: Actor) -> R
     return changes.model_copy(update=values)
 
 
-def _check_period(relation: Relation) -> None:
+def _check_period(relation: Relation | RelationRecord) -> None:
     if relation.valid_from and relation.valid_to and relation.valid_from >= relation.valid_to:
-        raise Invalid("Must be later than `valid_from`.", field="valid_to")
+        raise Invalid(
+            "Must be later than `valid_from`. Give both to move the start.", field="valid_to"
+        )
 
 
 def _extracted_as(relation: Relation) -> set[UUID]:

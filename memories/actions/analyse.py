@@ -14,7 +14,7 @@ from memories.actions import derive, requests
 from memories.dates import Period
 from memories.encoding import encode
 from memories.extraction import parser
-from memories.extraction.contract import Extraction, Extractor, Statement, Turn
+from memories.extraction.contract import Extraction, Extractor, Statement, Tenure, Turn
 from memories.models import Kind, Memory, MemorySource, Role, Session
 from memories.models.memory import STATEMENT_KINDS
 from tenants import clock, jobs, limits
@@ -27,7 +27,17 @@ from tenants.rls import tenant_transaction
 _BATCH_TEXTS = 50
 _BATCH_CHARACTERS = 30_000
 _EARLIER_TURNS = 6
-_FINDINGS = ["triples", "negated", "recurrence", "facet", "slot", "tags", "tags_inferred"]
+_FINDINGS = [
+    "triples",
+    "negated",
+    "recurrence",
+    "facet",
+    "slot",
+    "tags",
+    "tags_inferred",
+    "tenure_start",
+    "tenure_end",
+]
 
 
 class _Report(BaseModel):
@@ -191,6 +201,8 @@ def _annotate(memory: Memory, statements: Sequence[Statement]) -> None:
     memory.facet = next((each.facet.value for each in statements if each.facet), "")
     # A newer value replaces a slot in the profile, and must not take other statements with it.
     memory.slot = (statements[0].slot or "") if len(statements) == 1 else ""
+    tenure = (statements[0].tenure if len(statements) == 1 else None) or Tenure(None, None)
+    memory.tenure_start, memory.tenure_end = tenure.start, tenure.end
     if memory.tags_inferred or not memory.tags:
         tags = (tag[: limits.NAME_CHARACTERS] for each in statements for tag in each.tags)
         memory.tags, memory.tags_inferred = list(dict.fromkeys(tags))[: limits.TAGS], True

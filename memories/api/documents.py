@@ -117,10 +117,8 @@ def _accepted(document: Document, actor: Actor) -> Answer:
     row = _with_text(Document.objects.filter(id=document.id)).get()
     is_own_job = row.job is not None and row.job.agent_id == actor.agent_id
     out = DocumentAccepted(**dict(_present(row, actor)), job_id=row.job_id if is_own_job else None)
-    may_read = document.space_id in actor.space_ids(Permission.READ)
-    if not may_read or Capability.READ not in actor.capabilities:
-        # Uploading under a name must not show what was stored under it.
-        out.summary = None
+    # The uploader may not be allowed to read it, and a replay must not show it once it is deleted.
+    out.summary = None
     return answer(out, 202, about=[document.subject_id])
 
 

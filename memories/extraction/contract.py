@@ -89,6 +89,14 @@ class Turn:
 
 
 @dataclass(frozen=True, slots=True)
+class Tenure:
+    """How long a job, a home or a duty lasts, as far as the text says."""
+
+    start: datetime | None
+    end: datetime | None
+
+
+@dataclass(frozen=True, slots=True)
 class Statement:
     """One claim that can be read with nothing around it."""
 
@@ -100,6 +108,7 @@ class Statement:
     sources: tuple[int, ...]
     negated: bool = False
     period: Period | None = None
+    tenure: Tenure | None = None
     recurrence: str | None = None  # "every Monday"
     tags: tuple[str, ...] = ()
     triples: tuple[Triple, ...] = ()

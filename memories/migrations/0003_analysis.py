@@ -9,6 +9,12 @@ class Migration(migrations.Migration):
 
     operations = [
         migrations.AddField(
+            model_name="memory", name="tenure_start", field=models.DateTimeField(null=True)
+        ),
+        migrations.AddField(
+            model_name="memory", name="tenure_end", field=models.DateTimeField(null=True)
+        ),
+        migrations.AddField(
             model_name="memory", name="repeated_at", field=models.DateTimeField(null=True)
         ),
         migrations.AddField(model_name="memory", name="origin", field=models.UUIDField(null=True)),

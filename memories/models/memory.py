@@ -124,6 +124,9 @@ class Memory(TenantModel, Wording):
     facet = models.TextField(blank=True)
     slot = models.TextField(blank=True)
     tags_inferred = models.BooleanField(default=False)
+    # When the job, home or duty that it tells of began and ended, if it says.
+    tenure_start = models.DateTimeField(null=True)
+    tenure_end = models.DateTimeField(null=True)
     event_start = models.DateTimeField(null=True)
     event_end = models.DateTimeField(null=True)
 

@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.cast import ok
+from tests.cast import from_now, ok, refusal
 from tests.graph.test_signal import CITIES, FIRMS, KIN, QUESTION
 from tests.graph.viewer import graph_rows
 
@@ -51,3 +51,54 @@ def test_a_question_reaches_what_was_said_two_hops_away(cast, ann, as_messages):
 
     assert "Lisbon" in top()
     assert "Lisbon" not in top(without=["graph"])
+
+
+def ends(caller, **query):
+    found = ok(caller.get("/relations", user_id="ann", **query))["results"]
+    return {relation["object"]["name"] for relation in found}
+
+
+def test_a_relation_holds_for_the_time_that_its_text_gives(cast, ann):
+    ann.caller.say(
+        "My sister Ana worked at Initech from 2015 to 2019.",
+        "I lived in Paris until 2020.",
+        "I have been working at Acme since 2021.",
+        "I am moving to Rome next year.",
+        user_id="ann",
+    )
+    cast.run_jobs()
+    assert ends(ann.caller) == {"Ana", "Acme"}
+    assert ends(ann.caller, as_of="2017-01-01") == {"Initech", "Paris"}
+    assert ends(ann.caller, as_of="2022-01-01") == {"Acme"}
+    assert ends(ann.caller, as_of=from_now(days=740)) == {"Ana", "Acme", "Rome"}
+    history = ok(ann.caller.get("/relations", user_id="ann", history=True))["results"]
+    [past] = [each for each in history if each["object"]["name"] == "Initech"]
+    assert (past["valid_from"][:4], past["valid_to"][:4]) == ("2015", "2020")
+
+
+def test_a_question_is_not_answered_through_a_former_employer(cast, ann):
+    for text in (
+        "My sister Ana worked at Initech from 2015 to 2019.",
+        "My sister Ana works at Globex.",
+        "Initech has its office in Austin.",
+        "Globex has its office in Lisbon.",
+    ):
+        ann.caller.say(text, user_id="ann")
+    cast.run_jobs()
+    found = ann.caller.recall(QUESTION, user_id="ann")
+    assert next(text for text in found if "office" in text) == "Globex has its office in Lisbon."
+
+
+def test_a_relation_cannot_be_made_to_end_before_it_was_said_to_start(cast, ann):
+    ann.caller.say("I work at Acme.", user_id="ann")
+    cast.run_jobs()
+    [relation] = ok(ann.caller.get("/relations", user_id="ann"))["results"]
+    response = ann.caller.patch(f"/relations/{relation['id']}", valid_to="2020-01-01")
+    assert refusal(response) == (422, ["valid_to"])
+    assert ends(ann.caller) == {"Acme"}
+
+
+def test_a_possessive_inside_a_name_is_no_owner(cast, ann):
+    ann.caller.say("I work at St Mary's Hospital.", user_id="ann")
+    cast.run_jobs()
+    assert set(ann.names()) == {"User", "St Mary's Hospital"}

@@ -27,7 +27,8 @@ def implied_by(noun: Word) -> Triple | None:
     owner = noun.owner
     if owner is None or noun.lemma in _VALUES or phrases.is_time(owner) or phrases.is_time(noun):
         return None
-    is_one_name = noun.is_name and not owner.party and not phrases.given_name(noun)  # "St Mary's"
+    is_proper = noun.is_name or (owner.is_name and noun.text.istitle())
+    is_one_name = is_proper and not owner.party and not phrases.given_name(noun)  # "St Mary's"
     is_uncapitalised_name = owner.tag == "NNP" and owner.text.islower()
     return None if is_one_name or is_uncapitalised_name else bond(owner, noun)
 

@@ -4,7 +4,7 @@ from datetime import datetime
 
 from memories import dates
 from memories.dates.period import Period, Tense
-from memories.extraction.contract import Facet, Statement, StatementKind
+from memories.extraction.contract import Facet, Statement, StatementKind, Tenure
 from memories.extraction.parser import phrases, predicates, profile
 from memories.extraction.parser.lexicon import nouns, topics, verbs, word_set
 from memories.extraction.parser.phrases import action_of
@@ -23,6 +23,8 @@ _UNCHANGING_LABELS = word_set("""
     blood_group blood_type first_language first_name full_name last_name mother_tongue name
     native_language surname
 """)
+_HOLDING = word_set("lead live manage reside teach work")
+_TAKING_UP = word_set("join move relocate start")
 _BLOOD_KIN = nouns.KIN - nouns.PARTNERS - {"baby", "family", "toddler"}
 
 
@@ -49,6 +51,7 @@ def statement(verb: Word, text: str, said_at: datetime, turn: int) -> Statement:
         sources=tuple(sorted({*sources, turn})),
         negated=predicates.is_negated(verb),
         period=period,
+        tenure=_tenure(verb, period, said_at),
         recurrence=recurrence,
         tags=_tags(words, subjects),
         triples=triples(verb),
@@ -81,6 +84,17 @@ def _dated(verb: Word, text: str, said_at: datetime, tense: Tense) -> tuple[str,
     for mention in reversed(mentions):
         text = text[: mention.start_char] + mention.wording + text[mention.end_char :]
     return text, mentions[0].period if mentions else None
+
+
+def _tenure(verb: Word, period: Period | None, said_at: datetime) -> Tenure | None:
+    if verb.lemma in _HOLDING and verb.carrier.tag == "VBD":
+        if period is None:
+            return Tenure(None, said_at)
+        says_start = not verb.object_of("until", "till")
+        return Tenure(period.start if says_start else None, min(period.end, said_at))
+    if period and (verb.lemma in _TAKING_UP or verb.object_of("since")):
+        return Tenure(period.start, None)
+    return None
 
 
 def _is_evergreen(verb: Word, words: list[Word]) -> bool:

@@ -19,7 +19,8 @@ def test_a_new_length_and_focus_replace_the_summary_and_leave_the_chunks(cast):
     chunks = chunks_in(cast.owner, document)
     assert 240 <= len(document["summary"].split()) <= 300
     accepted = ok(summarise(cast, document, summary_words=50, focus="vaccines"))
-    assert (accepted["status"], accepted["summary"]) == ("processing", document["summary"])
+    assert (accepted["status"], accepted["summary"]) == ("processing", None)
+    assert shown(cast.owner, document)["summary"] == document["summary"]
     cast.run_jobs()
     summary = shown(cast.owner, document)["summary"]
     assert len(summary.split()) <= 50
