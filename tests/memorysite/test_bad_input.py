@@ -32,7 +32,8 @@ MESSAGE = {
     "metadata": {"a": "b"},
 }
 ENTITY = {"name": "Oslo", "type": "place", "aliases": ["Christiania"]}
-RELATION = {"type": "owns", "wording": "has", "negated": False, "weight": 0.5, "valid_to": TIME}
+RELATION = {"type": "owns", "wording": "has", "negated": False, "weight": 0.5, "valid_from": TIME}
+RELATION |= {"valid_to": "2025-05-24T13:30:00+02:00"}
 # A good body for each route that takes one. The tests spoil one field at a time.
 BODIES = {
     "POST /memories": WORDING | SUBJECT | SPACE,
