@@ -1,0 +1,11 @@
+from django.db import migrations
+
+from tenants.policies import IsolateTenants
+
+TABLES = ["conflict", "consolidation", "feedback", "policy", "run", "step", "tally"]
+
+
+class Migration(migrations.Migration):
+    dependencies = [("reflection", "0001_initial")]
+
+    operations = [IsolateTenants(f"reflection_{table}") for table in TABLES]
