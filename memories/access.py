@@ -7,7 +7,7 @@ from uuid import UUID
 
 from django.db.models import Q, QuerySet
 
-from memories.models import Document, Kind, Memory, MemoryVersion, Session
+from memories.models import Document, Kind, Memory, MemoryVersion, Session, State
 from tenants import access, clock
 from tenants.access import SubjectName
 from tenants.actors import Actor, SpaceAccess
@@ -32,9 +32,15 @@ def beside_results(actor: Actor) -> QuerySet[Memory]:
 
 
 def holding(rows: QuerySet[Memory], as_of: datetime | None) -> QuerySet[Memory]:
-    """Those that hold now, or held at `as_of`."""
+    """Those that hold now, or held at `as_of`. A tombstone holds nothing."""
+    rows = rows.exclude(state=State.CLEARED)
     rows = rows.filter(Q(valid_to=None) | Q(valid_to__gt=as_of or clock.now()))
     return rows.filter(valid_from__lte=as_of) if as_of else rows
+
+
+def is_disputed(actor: Actor, memory: Memory) -> bool:
+    """Who may read only one side of a conflict is not told of it."""
+    return not set(memory.disputed_in).isdisjoint(actor.space_ids(Permission.READ))
 
 
 def memory_for(

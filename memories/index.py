@@ -1,7 +1,7 @@
 """Keeps search rows in step with memories, in the transaction that writes them."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from datetime import date
 from itertools import zip_longest
 from uuid import UUID
@@ -10,7 +10,7 @@ from pgvector import HalfVector
 
 from memories import ranking
 from memories.encoding import Encoded
-from memories.models import Memory, SearchRow
+from memories.models import Memory, SearchRow, State
 from memories.models.memory import STATEMENT_KINDS
 from memories.text import speaker_key
 from tenants import jobs, sql
@@ -54,6 +54,19 @@ def refresh(memory: Memory) -> None:
     SearchRow.objects.filter(memory=memory.id).update(**_copied_columns(memory))
 
 
+def refresh_state(memory_ids: Collection[UUID], state: State) -> None:
+    """After many memories were put in one state. A cleared one has no rows."""
+    rows = SearchRow.objects.filter(memory__in=memory_ids)
+    if state == State.CLEARED:
+        rows.delete()
+    else:
+        rows.update(fading=_fading(state))
+
+
+def _fading(state: str) -> int:
+    return ranking.Fading["DECAYED" if state == State.CLEARED else state.upper()].value
+
+
 def request_vectors(actor: Actor) -> None:
     """One job serves the whole tenant, however many writes are waiting."""
     if not jobs.open_jobs(actor.tenant.id, EMBED_JOB).exists():
@@ -87,6 +100,10 @@ def _copied_columns(memory: Memory) -> dict[str, object]:
         "derived": memory.derived,
         "origin_key": memory_key(memory.origin) if memory.kind in STATEMENT_KINDS else 0,
         "has_triples": bool(memory.triples),
+        "fading": _fading(memory.state),
+        "outdated": memory.outdated,
+        "successor_key": memory_key(memory.superseded_by_id or memory.outdated_by),
+        "consolidated": memory.is_consolidated,
         "event_start": memory.event_start,
         "event_end": memory.event_end,
         "event_from": event_from,

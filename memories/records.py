@@ -47,7 +47,9 @@ class MemoryRecord(BaseModel):
     valid_from: datetime
     valid_to: datetime | None
     superseded_by: UUID | None
-    disputed: bool
+    disputed: bool = Field(description="It, or a fact drawn from it, is in an open conflict")
+    outdated: bool = Field(description="A fact drawn from this message no longer holds")
+    confidence: float = Field(description="Rises as other agents confirm it")
     source_ids: list[UUID]
     state: State
     tier: Tier
@@ -67,19 +69,23 @@ class FactRecord(BaseModel):
     kind: Kind
     event_start: datetime | None
     event_end: datetime | None
+    disputed: bool
 
 
 _OWN_COLUMNS = (
     "id content kind position external_id tags metadata importance occurred_at utc_offset "
-    "event_start event_end valid_from valid_to disputed state tier stability last_used_at pinned "
-    "expires_at version created_at updated_at space_id document_id negated triples derived"
+    "event_start event_end valid_from valid_to outdated state tier stability last_used_at pinned "
+    "expires_at version created_at updated_at space_id document_id negated triples derived "
+    "confidence"
 )
+_DISPUTED = "disputed_in && %(spaces)s::uuid[]"
 _COLUMNS = {
     **{name: f"m.{name}" for name in _OWN_COLUMNS.split()},
     "role": "nullif(m.role, '')",
     "name": "nullif(m.speaker, '')",
     "recurrence": "nullif(m.recurrence, '')",
     "analysed": "m.analysed_at IS NOT NULL",
+    "disputed": f"m.{_DISPUTED}",
     "superseded_by": "m.superseded_by_id",
     "subject": "(SELECT ARRAY[kind, name] FROM tenants_subject WHERE id = m.subject_id)",
     "agent": "(SELECT name FROM tenants_agent WHERE id = m.agent_id)",
@@ -91,8 +97,11 @@ _COLUMNS = {
 _WITH_FACTS = _COLUMNS | {
     "facts": f"""coalesce(CASE WHEN m.kind = 'message' AND m.analysed_at IS NOT NULL THEN (
         SELECT json_agg(fact ORDER BY fact.id) FROM memories_memorysource AS link, LATERAL (
-            SELECT {", ".join(FactRecord.model_fields)} FROM memories_memory
-            WHERE id = link.memory_id AND kind NOT IN ('episode', 'summary') AND valid_to IS NULL
+            SELECT id, content, kind, event_start, event_end, {_DISPUTED} AS disputed
+            FROM memories_memory
+            WHERE id = link.memory_id AND kind NOT IN ('episode', 'summary') AND state <> 'cleared'
+                AND (valid_to IS NULL OR valid_to > coalesce(%(as_of)s::timestamptz, %(now)s))
+                AND valid_from <= coalesce(%(as_of)s::timestamptz, valid_from)
                 AND (expires_at IS NULL OR expires_at > %(now)s)
             OFFSET 0
         ) AS fact
@@ -128,6 +137,7 @@ def load_fields(
     parameters: dict[str, object],
     *,
     with_facts: bool = False,
+    as_of: datetime | None = None,
 ) -> dict[UUID, dict[str, Any]]:
     """The fields of a `MemoryRecord`, for those of the ids that meet an access condition."""
     now = clock.now()
@@ -135,7 +145,8 @@ def load_fields(
     columns = _WITH_FACTS if with_facts else _COLUMNS
     statement = f"SELECT {', '.join(columns.values())} {_FROM} WHERE {condition}"
     found = {}
-    for row in tenant_rows(actor.tenant.id, statement, {**parameters, "ids": list(ids)}):
+    parameters = {**parameters, "ids": list(ids), "as_of": as_of}
+    for row in tenant_rows(actor.tenant.id, statement, parameters):
         fields = dict(zip(columns, row, strict=True))
         space = spaces[fields.pop("space_id")]
         subject_kind, subject = fields.pop("subject") or (None, None)

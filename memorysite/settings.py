@@ -1,10 +1,18 @@
 """Django's settings. What an operator may change comes from `memorysite.config`."""
 
+from pathlib import Path
 from typing import Any
 
 import django_stubs_ext
 
 from memorysite import config
+from memorysite.handlers import (  # noqa: F401
+    JOB_HANDLERS,
+    ON_ANALYSED,
+    ON_WITHDRAWN,
+    SEARCH_SIGNALS,
+    SEARCH_SPREADERS,
+)
 from tenants import limits
 
 # Lets annotations such as ModelAdmin[Agent] be evaluated.
@@ -23,6 +31,7 @@ DATA_UPLOAD_MAX_MEMORY_SIZE = limits.BODY_BYTES
 
 INSTALLED_APPS = [
     "memorysite",
+    "reflection",
     "graph",
     "memories",
     "tenants",
@@ -55,6 +64,8 @@ MIDDLEWARE = [
 TEMPLATES = [
     {
         "BACKEND": "django.template.backends.django.DjangoTemplates",
+        # A wheel carries this folder inside the `memorysite` app.
+        "DIRS": [Path(__file__).parent.parent / "templates"],
         "APP_DIRS": True,
         "OPTIONS": {
             "context_processors": [
@@ -96,21 +107,6 @@ UNFOLD = {
     "STYLES": [f"{STATIC_URL}console/console.css"],
 }
 
-# How a lower app reaches a higher one.
-JOB_HANDLERS = {
-    "analyse": "memories.actions.analyse.run",
-    "summarise_session": "memories.actions.summarise.run",
-    "read_document": "memories.actions.document_jobs.read",
-    "summarise_document": "memories.actions.document_jobs.summarise_again",
-    "embed": "memories.actions.embed.run",
-    "erase": "tenants.actions.erasure.run",
-    "housekeeping": "tenants.actions.housekeeping.run",
-    "purge_expired": "memories.actions.delete.purge_expired",
-}
-ON_ANALYSED = ["graph.actions.reconcile.on_analysed"]
-ON_WITHDRAWN = ["graph.actions.reconcile.on_withdrawn"]
-SEARCH_SIGNALS = {"graph": "graph.search.signal.shares"}
-
 CELERY_BROKER_URL = CONFIG.redis_url or "filesystem://localhost"
 CELERY_BROKER_TRANSPORT = None if CONFIG.redis_url else "memorysite.broker:Transport"
 CELERY_BROKER_TRANSPORT_OPTIONS: dict[str, Any] = (
@@ -139,6 +135,8 @@ _HOUR = 3600
 CELERY_BEAT_SCHEDULE = {
     "sweep": _every(10, "tenants.tasks.sweep"),
     "vectors": _every(60, "memories.tasks.catch_up_on_vectors"),
+    "learning": _every(60, "reflection.tasks.catch_up_on_learning"),
+    "schedules": _every(60, "reflection.tasks.complete_schedules"),
     "housekeeping": _every(_HOUR, "tenants.tasks.schedule", "housekeeping", _HOUR),
     "expiry": _every(_HOUR, "tenants.tasks.schedule", "purge_expired", _HOUR),
 }

@@ -1,3 +1,4 @@
+from graph.models.associations import Association
 from graph.models.base import Subgraph
 from graph.models.decisions import Decision, Suggestion, Verdict
 from graph.models.entities import Arrival, Entity, Mention, Name
@@ -5,6 +6,7 @@ from graph.models.relations import Relation, Support
 
 __all__ = [
     "Arrival",
+    "Association",
     "Decision",
     "Entity",
     "Mention",

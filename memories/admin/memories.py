@@ -17,6 +17,7 @@ from memories.admin.spaces import space_name
 from memories.models import Kind, Memory, MemoryVersion
 from tenants.actors import Actor
 from tenants.admin.display import link, links, when, written, yes_or_no
+from tenants.admin.page import Menu
 from tenants.admin.section import Section
 from tenants.admin.visits import actor_of
 from tenants.models import SubjectKind
@@ -50,6 +51,7 @@ def _differences(version: MemoryVersion, memory: Memory) -> dict[str, object]:
 
 class MemorySection(Section[Memory]):
     icon = "neurology"
+    menu = Menu.KNOWLEDGE
     summary = "What the agents were told."
     add_form = AddMemory
     row_forms = {"edit": EditMemory, "delete": DeleteMemory}

@@ -8,7 +8,7 @@ from uuid import UUID
 import numpy as np
 from pydantic import BaseModel, Field
 
-from memories import fence
+from memories import access, fence
 from memories.context.block import Block, Line, Section
 from memories.context.material import Material, gather
 from memories.inputs import Fraction
@@ -56,7 +56,7 @@ def build_context(request: ContextRequest, *, actor: Actor) -> Context:
         actor=actor,
     )
     block = Block(request.max_tokens)
-    _Filler(block, material, request.query, actor).fill()
+    _Filler(block, material, request, actor).fill()
     text, memory_ids = block.finish()
     return Context(
         text=text,
@@ -68,8 +68,11 @@ def build_context(request: ContextRequest, *, actor: Actor) -> Context:
 
 
 class _Filler:
-    def __init__(self, block: Block, material: Material, query: str, actor: Actor) -> None:
-        self.block, self.material, self.query, self.actor = block, material, query, actor
+    def __init__(
+        self, block: Block, material: Material, request: ContextRequest, actor: Actor
+    ) -> None:
+        self.block, self.material, self.actor = block, material, actor
+        self.query, self.is_of_the_past = request.query, request.as_of is not None
         self.ages = {turn.id: age for age, turn in enumerate(material.latest)}
         self.ranks = {hit.id: rank for rank, hit in enumerate(material.hits)}
 
@@ -115,6 +118,8 @@ class _Filler:
     def add_all(self, section: Section, memories: Iterable[Memory], *, rationed: bool) -> None:
         is_summary = section is Section.SUMMARY
         for place, memory in enumerate(memories):
+            if self.is_summarised(memory):
+                continue
             self.block.add(
                 self.line(memory, section, (place,), with_id=not is_summary),
                 at_most=self.ration(section) if rationed else None,
@@ -125,8 +130,14 @@ class _Filler:
         for hit in self.material.hits:
             if hit.id in self.block and hit.id not in self.ages:
                 for turn in self.material.neighbours.get(hit.id, []):
+                    if self.is_summarised(turn):
+                        continue
                     place = (self.ranks[hit.id], (turn.position or 0) - (hit.position or 0))
                     self.block.add(self.line(turn, Section.RELEVANT, place, with_id=False))
+
+    def is_summarised(self, memory: Memory) -> bool:
+        summary_id = self.material.covered.get(memory.id)
+        return summary_id is not None and summary_id in self.block
 
     def line(
         self, memory: Memory, section: Section, place: tuple[int, ...], *, with_id: bool
@@ -134,7 +145,12 @@ class _Filler:
         if memory.id in self.ages:
             # A hit among the latest turns is shown once, where the conversation has it.
             section, place = Section.LATEST, (-self.ages[memory.id],)
-        notes = [self.dates(memory, section), f"id {memory.id}" if with_id else ""]
+        notes = [
+            self.dates(memory, section),
+            "disputed" if access.is_disputed(self.actor, memory) else "",
+            "outdated" if memory.outdated and not self.is_of_the_past else "",
+            f"id {memory.id}" if with_id else "",
+        ]
         label = f"[{'; '.join(filter(None, notes))}]" if any(notes) else ""
         if memory.kind == Kind.MESSAGE and memory.voice:
             label += f" {memory.voice}:"

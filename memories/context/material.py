@@ -1,12 +1,12 @@
 """What a context block can be made from, read through `access`."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from datetime import datetime
 from uuid import UUID
 
-from django.db.models import Q, QuerySet
+from django.db.models import F, Q, QuerySet
 
 from memories import access, profiles
 from memories.models import Kind, Memory, MemorySource, Role
@@ -16,6 +16,8 @@ from tenants.access import SubjectName, about
 from tenants.actors import Actor
 from tenants.rls import tenant_transaction
 
+# About what a line's date and id take.
+_LABEL_TOKENS = 30
 _MOST_PLANS = 10
 _MOST_LATEST_TURNS = 100
 _MOST_PROFILE_ITEMS = 100
@@ -29,6 +31,7 @@ class Material:
     plans: list[Memory] = field(default_factory=list)
     summaries: list[Memory] = field(default_factory=list)
     latest: list[Memory] = field(default_factory=list)  # newest first
+    covered: dict[UUID, UUID] = field(default_factory=dict)  # from a hit to its summary
     sources: dict[UUID, set[UUID]] = field(default_factory=lambda: defaultdict(set))
 
 
@@ -46,7 +49,8 @@ def gather(
     with tenant_transaction(actor.tenant.id):
         found = nearby.in_bulk(hit_ids)
         hits = [found[each] for each in hit_ids if each in found]
-        material = Material(hits, _neighbours(hits, turns))
+        hits, covered = _with_summaries(hits, nearby)
+        material = Material(hits, _neighbours(hits, turns), covered=covered)
         if subject:
             statements = profiles.current_statements(subject, as_of=as_of, actor=actor)
             material.profile = [group[0] for group in statements[:_MOST_PROFILE_ITEMS]]
@@ -60,6 +64,28 @@ def gather(
         for memory_id, source_id in links.values_list("memory", "source"):
             material.sources[memory_id].add(source_id)
     return material
+
+
+def _with_summaries(
+    hits: list[Memory], readable: QuerySet[Memory]
+) -> tuple[list[Memory], dict[UUID, UUID]]:
+    """Put a consolidated summary in the place of the first of its sources, if that saves tokens."""
+    summaries = readable.filter(kind=Kind.SUMMARY, derived=True, session=None, document=None)
+    citing = summaries.filter(source_links__source__in=[hit.id for hit in hits])
+    by_source = {
+        each.cited: each for each in citing.annotate(cited=F("source_links__source")).order_by("id")
+    }
+    saved: Counter[UUID] = Counter()
+    for hit in hits:
+        if hit.id in by_source:
+            saved[by_source[hit.id].id] += hit.tokens + _LABEL_TOKENS
+    stand_ins = {
+        source: summary
+        for source, summary in by_source.items()
+        if saved[summary.id] > summary.tokens + _LABEL_TOKENS
+    }
+    shown = {each.id: each for each in (stand_ins.get(hit.id, hit) for hit in hits)}
+    return list(shown.values()), {source: summary.id for source, summary in stand_ins.items()}
 
 
 def _neighbours(hits: list[Memory], turns: QuerySet[Memory]) -> dict[UUID, list[Memory]]:

@@ -8,6 +8,7 @@ from memories import duplicates
 from memories.dates.period import Period
 from memories.models.document import Document
 from memories.models.session import Session
+from tenants import clock
 from tenants.models import Agent, ErasedBy, Space, Subject, TenantModel
 
 
@@ -136,12 +137,23 @@ class Memory(TenantModel, Wording):
     superseded_by = models.ForeignKey(
         "self", models.SET_NULL, null=True, related_name="+", db_index=False
     )
-    disputed = models.BooleanField(default=False)
+    # The spaces of the other sides of its open conflicts. It is disputed to who reads one of them.
+    disputed_in = ArrayField(models.UUIDField(), default=list)
+    # Of a message: a fact that it stated no longer holds. What replaced it, if in the same space.
+    outdated = models.BooleanField(default=False)
+    outdated_by = models.UUIDField(null=True)
+    confidence = models.FloatField(default=0.5)
     state = models.TextField(choices=State, default=State.ACTIVE)
     tier = models.TextField(choices=Tier, default=Tier.WORKING)
     stability = models.FloatField(help_text="S of the forgetting curve, in days")
     last_used_at = models.DateTimeField()
     use_count = models.PositiveIntegerField(default=0)
+
+    # These let reflection read only what has changed. Null: its state will not change by itself.
+    assess_at = models.DateTimeField(null=True, default=clock.now)
+    # Null until its present text has been set against the subject's other statements.
+    compared_at = models.DateTimeField(null=True)
+    deduplicated_at = models.DateTimeField(null=True)
 
     class Meta:
         verbose_name_plural = "memories"
@@ -157,6 +169,21 @@ class Memory(TenantModel, Wording):
                 fields=["tenant", "expires_at"],
                 condition=Q(expires_at__isnull=False),
                 name="memory_expiring",
+            ),
+            models.Index(
+                fields=["tenant", "assess_at"],
+                condition=Q(assess_at__isnull=False),
+                name="memory_to_assess",
+            ),
+            models.Index(
+                fields=["tenant", "subject"],
+                condition=Q(compared_at=None, kind__in=STATEMENT_KINDS),
+                name="memory_to_compare",
+            ),
+            models.Index(
+                fields=["tenant", "subject"],
+                condition=Q(deduplicated_at=None, kind__in=STATEMENT_KINDS),
+                name="memory_to_deduplicate",
             ),
         ]
         constraints = [
@@ -192,6 +219,17 @@ class Memory(TenantModel, Wording):
     def is_turn(self) -> bool:
         """What is derived from a session belongs to it too, but has no place in it."""
         return self.position is not None
+
+    @property
+    def is_consolidated(self) -> bool:
+        """A summary of memories that are recalled together, not of a session or a document."""
+        is_loose = self.session_id is None and self.document_id is None
+        return self.derived and self.kind == Kind.SUMMARY and is_loose
+
+    @property
+    def disputed(self) -> bool:
+        """To someone who reads every space. For anyone else, ask `access.is_disputed`."""
+        return bool(self.disputed_in)
 
     @property
     def last_said_at(self) -> datetime:

@@ -38,6 +38,10 @@ FEATURES = (
     ("origin", "int8send(origin_key)", ">i8"),
     ("derived", "boolsend(derived)", "?"),
     ("has_triples", "boolsend(has_triples)", "?"),
+    ("fading", "int2send(fading)", ">i2"),
+    ("outdated", "boolsend(outdated)", "?"),
+    ("successor", "int8send(successor_key)", ">i8"),
+    ("consolidated", "boolsend(consolidated)", "?"),
 )
 
 
@@ -56,6 +60,7 @@ class SearchRow(models.Model):
     subject = models.ForeignKey(Subject, null=True, **_UNCHECKED)
     session_key = models.BigIntegerField()
     origin_key = models.BigIntegerField(default=0)
+    successor_key = models.BigIntegerField(default=0)
     event_start = models.DateTimeField(null=True)
     event_end = models.DateTimeField(null=True)
     occurred_at = models.DateTimeField()
@@ -76,6 +81,9 @@ class SearchRow(models.Model):
     from_conversation = models.BooleanField()
     derived = models.BooleanField(default=False)
     has_triples = models.BooleanField(default=False)
+    outdated = models.BooleanField(default=False)
+    consolidated = models.BooleanField(default=False)
+    fading = models.SmallIntegerField(default=0)  # a `ranking.Fading`
     kind = models.TextField(choices=Kind)
     model = models.TextField()
     terms = models.BinaryField()
@@ -111,6 +119,15 @@ class Recall(models.Model):
     memory_ids = ArrayField(models.UUIDField())
     scores = ArrayField(models.FloatField())
     learn = models.BooleanField()
+    folded = models.BooleanField(db_default=False)
+    milliseconds = models.FloatField(null=True)
 
     class Meta:
-        indexes = [models.Index(fields=["tenant", "created_at"], name="recall_by_time")]
+        indexes = [
+            models.Index(fields=["tenant", "created_at"], name="recall_by_time"),
+            models.Index(
+                fields=["tenant", "created_at"],
+                condition=Q(learn=True, folded=False),
+                name="recall_to_fold",
+            ),
+        ]

@@ -1,6 +1,6 @@
 """Ordering and scoring the memories that a caller may see. Pure functions, without Django."""
 
-from memories.ranking.candidates import Candidates, Hit, Role
+from memories.ranking.candidates import Candidates, Fading, Hit, Role
 from memories.ranking.diversity import diversify
 from memories.ranking.query import Query, parse_query
 from memories.ranking.ranker import Mode, rank
@@ -9,6 +9,7 @@ from memories.ranking.signals import SIGNAL_NAMES
 __all__ = [
     "SIGNAL_NAMES",
     "Candidates",
+    "Fading",
     "Hit",
     "Mode",
     "Query",

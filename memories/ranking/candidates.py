@@ -1,5 +1,6 @@
 """What ranking takes, and what it gives back."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from enum import IntEnum
 from typing import Any
@@ -18,6 +19,12 @@ class Role(IntEnum):
     ASSISTANT = 2
     SYSTEM = 3
     TOOL = 4
+
+
+class Fading(IntEnum):
+    ACTIVE = 0
+    DORMANT = 1
+    DECAYED = 2
 
 
 @dataclass(frozen=True, slots=True)
@@ -46,6 +53,19 @@ class Candidates:
 
     def __len__(self) -> int:
         return len(self.memory)
+
+
+@dataclass(frozen=True, slots=True)
+class Standings:
+    """The order so far, with one item for each memory that may be a result."""
+
+    entries: Integers
+    total: Floats
+    odds: Floats  # the log-odds that it answers the query
+
+
+# Gives what to add to each total, or None. For a signal that depends on the order itself.
+Adjustment = Callable[[Standings], Floats | None]
 
 
 @dataclass(frozen=True, slots=True)

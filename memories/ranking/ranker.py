@@ -8,7 +8,15 @@ import numpy as np
 
 from memories.embedders import CosineScale
 from memories.ranking import score, signals
-from memories.ranking.candidates import Candidates, Flags, Floats, Hit, Integers
+from memories.ranking.candidates import (
+    Adjustment,
+    Candidates,
+    Flags,
+    Floats,
+    Hit,
+    Integers,
+    Standings,
+)
 from memories.ranking.query import Query
 from memories.ranking.scene import Scene
 from memories.ranking.weights import WEIGHTS
@@ -30,12 +38,15 @@ def rank(
     scale: CosineScale | None,
     without: frozenset[str] = frozenset(),
     extra: Mapping[str, Floats] = MappingProxyType({}),
+    adjustments: Mapping[str, Adjustment] = MappingProxyType({}),
+    only_if_direct: Flags | None = None,
     explain: bool = False,
 ) -> list[Hit]:
     """The best eligible memories, one hit for each.
 
     In hybrid mode, `without` names signals to leave out, and `extra` adds others' weighted
-    values, one for each entry. The plain modes ignore both.
+    values, one for each entry. The plain modes ignore both. In every mode, `adjustments` are then
+    made in turn, and an entry of `only_if_direct` must be likelier than not to answer the query.
     """
     if top_k < 1 or not candidates.eligible.any():
         return []
@@ -52,8 +63,20 @@ def rank(
     for share in shares.values():
         total += share
 
-    best = _best(scene, total, found, top_k)
     odds = score.log_odds(scene)
+    if only_if_direct is not None:
+        lag = score.lag_penalty(total[found]) if mode == "hybrid" else 0
+        found = found[~only_if_direct[scene.entries[found]] | (odds[found] - lag >= 0)]
+        if not len(found):
+            return []
+    for name, adjust in adjustments.items():
+        change = adjust(Standings(scene.entries[found], total[found], odds[found]))
+        if change is not None:
+            shares[name] = np.zeros(len(scene))
+            shares[name][found] = change
+            total += shares[name]
+
+    best = _best(scene, total, found, top_k)
     if mode == "hybrid":
         odds[found] -= score.lag_penalty(total[found])
     of_best = odds[best]

@@ -11,7 +11,9 @@ from tenants.errors import Invalid
 
 _ENDS_AFTER_SINCE = "coalesce(event_end > %(since)s, occurred_at >= %(since)s)"
 # Summaries of a conversation only repeat its turns, so they are searched when asked for by kind.
-_NO_SESSION_SUMMARIES = "NOT (derived AND from_conversation AND kind IN ('episode', 'summary'))"
+_NO_SESSION_SUMMARIES = """
+    (consolidated OR NOT (derived AND from_conversation AND kind IN ('episode', 'summary')))
+"""
 
 
 @dataclass(frozen=True, slots=True)

@@ -12,7 +12,7 @@ import numpy as np
 
 from memories.models import Kind
 from memories.models.memory import STATEMENT_KINDS
-from memories.ranking import Candidates
+from memories.ranking import Candidates, Fading
 from memories.ranking.candidates import Flags, Floats, Integers
 from memories.records import MemoryRecord
 from memories.search.scan import Scan
@@ -52,6 +52,10 @@ def fold(
         stored_part=scan.stored_part[rows],
         origin=scan.origin[rows],
         derived=scan.derived[rows],
+        fading=_least_faded(scan.fading[kept], columns["memory"]),
+        outdated=scan.outdated[rows],
+        successor=scan.successor[rows],
+        consolidated=scan.consolidated[rows],
     )
     return merged, {name: _pooled(share, home, kept)[rows] for name, share in shares.items()}
 
@@ -77,9 +81,34 @@ def _pooled(share: Floats, home: Integers, kept: Flags) -> Floats:
     return pooled
 
 
+def _least_faded(fading: Integers, memory: Integers) -> Integers:
+    """A message is as well remembered as the best of its facts."""
+    least = fading.copy()
+    for level in (Fading.DORMANT, Fading.ACTIVE):
+        if fading.max(initial=0) > level:
+            least[np.isin(memory, memory[fading == level])] = level
+    return least
+
+
 def unfolded_count(scan: Scan) -> int:
-    """How many results `one_of_each_pair` could drop, roughly: facts that stand by themselves."""
-    return int(np.count_nonzero((scan.origin != 0) & scan.candidates.eligible))
+    """How many results `one_of_each_pair` and `without_needless_summaries` could drop, roughly."""
+    repeats = (scan.origin != 0) | scan.consolidated
+    return int(np.count_nonzero(repeats & scan.candidates.eligible))
+
+
+def without_needless_summaries(results: Sequence[R], top_k: int) -> list[R]:
+    """A consolidated summary takes no place from its sources: it is shown when none of them is."""
+    shown = [result.id for result in results if not _is_consolidated(result)][:top_k]
+    return [
+        result
+        for result in results
+        if not _is_consolidated(result) or set(result.source_ids).isdisjoint(shown)
+    ]
+
+
+def _is_consolidated(result: MemoryRecord) -> bool:
+    is_loose = result.session_id is None and result.document_id is None
+    return result.derived and result.kind == Kind.SUMMARY and is_loose
 
 
 def one_of_each_pair(results: Sequence[R]) -> list[R]:

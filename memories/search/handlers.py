@@ -1,15 +1,19 @@
-"""Signals that higher apps add to search, named in settings.SEARCH_SIGNALS."""
+"""Signals that higher apps add to search, named in settings."""
 
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Mapping
 from dataclasses import dataclass
+from functools import partial
+from uuid import UUID
 
+import numpy as np
 from django.conf import settings
 from django.utils.module_loading import import_string
 
 from memories.access import SearchReach
+from memories.index import memory_key
 from memories.ranking import SIGNAL_NAMES, Query
-from memories.ranking.candidates import Floats
-from memories.search import folding
+from memories.ranking.candidates import Adjustment, Floats, Standings
+from memories.search import folding, lifecycle
 from memories.search.request import SearchRequest
 from memories.search.scan import Scan
 from tenants.actors import Actor
@@ -27,10 +31,19 @@ class SignalContext:
 
 # Gives each entry of the scan its weighted share, or None for no opinion. One query at most.
 SignalHandler = Callable[[SignalContext], Floats | None]
+# From the likeliest answers, each with its probability, to what other memories gain. One query.
+Spreader = Callable[[SignalContext, Mapping[UUID, float]], Mapping[UUID, float]]
+
+_MOST_SEEDS = 3
 
 
 def check_names(names: Collection[str]) -> None:
-    known = (*SIGNAL_NAMES, folding.SIGNAL, *settings.SEARCH_SIGNALS)
+    known = (
+        *SIGNAL_NAMES,
+        *(folding.SIGNAL, lifecycle.DORMANT, lifecycle.OUTDATED),
+        *settings.SEARCH_SIGNALS,
+        *settings.SEARCH_SPREADERS,
+    )
     if not set(names) <= set(known):
         raise Invalid(f"Names no signal. Choose from: {', '.join(known)}.", field="without")
 
@@ -42,3 +55,31 @@ def extra_signals(context: SignalContext, without: Collection[str]) -> dict[str,
         if name not in without and (share := handler(context)) is not None:
             shares[name] = share
     return shares
+
+
+def spreaders(context: SignalContext, folded: Scan) -> dict[str, Adjustment]:
+    return {
+        name: partial(_spread, import_string(path), context, folded)
+        for name, path in settings.SEARCH_SPREADERS.items()
+    }
+
+
+def _spread(
+    spreader: Spreader, context: SignalContext, folded: Scan, standings: Standings
+) -> Floats | None:
+    """Only what the scan found can gain, so a spreader cannot widen what the caller sees."""
+    likely = (standings.odds >= 0).nonzero()[0]
+    seeds = {
+        folded.memory_id(standings.entries[row]): float(1 / (1 + np.exp(-standings.odds[row])))
+        for row in likely[np.argsort(-standings.total[likely])[:_MOST_SEEDS]]
+    }
+    if not seeds:
+        return None
+    gains = {memory_key(each): gain for each, gain in spreader(context, seeds).items()}
+    if not gains:
+        return None
+    keys = folded.candidates.memory[standings.entries]
+    rows = np.isin(keys, list(gains)).nonzero()[0]
+    change = np.zeros(len(keys))
+    change[rows] = [gains[key] for key in keys[rows].tolist()]
+    return change if len(rows) else None

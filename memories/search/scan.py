@@ -33,6 +33,7 @@ _SCAN = """
         ), '')
     FROM memories_searchrow WHERE model = %(model)s AND {reach} AND {scanned}
 """
+_LIFECYCLE = ("fading", "outdated", "successor", "consolidated")
 _LAYOUT = np.dtype([(name, read) for name, _, read in FEATURES])
 # PostgreSQL counts microseconds since 2000.
 _UNIX_SECONDS_AT_2000 = 946_684_800
@@ -46,6 +47,10 @@ class Scan:
     origin: Integers  # the `memory` of its first source, or 0
     derived: Flags
     has_triples: bool
+    fading: Integers  # a `Fading`
+    outdated: Flags
+    successor: Integers  # the `memory` of what replaced it, or 0
+    consolidated: Flags
 
     def memory_id(self, entry: int) -> UUID:
         high, low = self.ids[entry].tolist()
@@ -82,6 +87,7 @@ def scan(
     columns["said_at"] = columns["said_at"] / 1e6 + _UNIX_SECONDS_AT_2000
     ids, origin, derived = (columns.pop(name) for name in ("id", "origin", "derived"))
     has_triples = bool(columns.pop("has_triples").any())
+    lifecycle = {name: columns.pop(name) for name in _LIFECYCLE}
     candidates = Candidates(
         memory=ids[:, 1].astype(np.int64),  # the low half of a UUIDv7 is random
         terms=np.frombuffer(terms, "<u4"),
@@ -89,7 +95,7 @@ def scan(
         cosine=np.frombuffer(cosines, ">f8").astype(np.float32),
         **columns,
     )
-    return Scan(candidates, ids, candidates.part, origin, derived, has_triples)
+    return Scan(candidates, ids, candidates.part, origin, derived, has_triples, **lifecycle)
 
 
 def _native(values: NDArray[Any]) -> NDArray[Any]:

@@ -1,6 +1,7 @@
 """One search: find whom it is about, embed, scan, rank, load, and leave a recall record."""
 
 import logging
+import time
 from dataclasses import dataclass
 from uuid import UUID
 
@@ -12,7 +13,7 @@ from memories.access import SearchReach
 from memories.embedders import CosineScale, EmbedderUnavailable, Vectors
 from memories.ranking import Hit
 from memories.records import FactRecord, MemoryRecord
-from memories.search import folding, handlers, scan
+from memories.search import folding, handlers, lifecycle, scan
 from memories.search.eligibility import eligibility
 from memories.search.handlers import SignalContext
 from memories.search.request import SearchRequest
@@ -47,7 +48,7 @@ class _Embedded:
 
 def search(request: SearchRequest, *, actor: Actor) -> Found:
     """Call it outside any transaction, since it calls a model."""
-    now = clock.now()
+    now, started = clock.now(), time.perf_counter()
     handlers.check_names(request.without)
     eligible = eligibility(request, actor.tenant, now)
     # No reranker can be configured, and asking for one must not pass in silence.
@@ -55,7 +56,8 @@ def search(request: SearchRequest, *, actor: Actor) -> Found:
 
     reach = access.search_reach(actor, request, all_users=request.all_users, now=now)
     if reach is None:
-        return Found(results=[], recall_id=_record(request, None, [], actor), degraded=degraded)
+        recall_id = _record(request, None, [], started, actor)
+        return Found(results=[], recall_id=recall_id, degraded=degraded)
 
     query = ranking.parse_query(
         request.query, speakers=reach.speakers, now=now.astimezone(actor.tenant.zone)
@@ -74,7 +76,7 @@ def search(request: SearchRequest, *, actor: Actor) -> Found:
         if embedded.vector is not None and np.isnan(found.candidates.cosine).any():
             degraded.append("vectors")
         results = _best(request, SignalContext(actor, request, reach, query, found), embedded)
-    recall_id = _record(request, reach, results, actor)
+    recall_id = _record(request, reach, results, started, actor)
     return Found(results=results, recall_id=recall_id, degraded=degraded)
 
 
@@ -85,6 +87,11 @@ def _best(
     shares = handlers.extra_signals(context, request.without) if is_hybrid else {}
     use_facts = folding.SIGNAL not in request.without
     found, shares = folding.fold(context.scan, shares, use_facts=use_facts)
+    adjustments = {
+        **(handlers.spreaders(context, found) if is_hybrid else {}),
+        lifecycle.DORMANT: lifecycle.dormancy(found, request),
+        lifecycle.OUTDATED: lifecycle.outdating(context.scan, found, request),
+    }
     wanted = request.top_k + min(folding.unfolded_count(found), request.top_k)
     hits = ranking.rank(
         context.query,
@@ -95,21 +102,27 @@ def _best(
         scale=embedded.scale,
         without=frozenset(request.without),
         extra=shares,
+        adjustments={
+            name: each for name, each in adjustments.items() if name not in request.without
+        },
+        only_if_direct=lifecycle.decayed(found),
         explain=request.explain,
     )
     if request.diversity and hits:
         vectors = scan.vectors_of(found, [hit.index for hit in hits], context.actor.tenant)
         hits = ranking.diversify(hits, vectors, top_k=wanted, diversity=request.diversity)
-    results = _load(hits, found, context.reach, context.actor)
-    return folding.one_of_each_pair(results)[: request.top_k]
+    results = folding.one_of_each_pair(_load(hits, found, context))
+    return folding.without_needless_summaries(results, request.top_k)[: request.top_k]
 
 
-def _load(
-    hits: list[Hit], found: scan.Scan, reach: SearchReach, actor: Actor
-) -> list[SearchResult]:
+def _load(hits: list[Hit], found: scan.Scan, context: SignalContext) -> list[SearchResult]:
     """Through the access condition again: a memory may have moved since the scan."""
+    actor, reach = context.actor, context.reach
     ids = [found.memory_id(hit.index) for hit in hits]
-    fields = records.load_fields(actor, ids, reach.condition, reach.parameters, with_facts=True)
+    as_of = actor.tenant.instant(context.request.as_of, field="as_of")
+    fields = records.load_fields(
+        actor, ids, reach.condition, reach.parameters, with_facts=True, as_of=as_of
+    )
     return [
         SearchResult(**fields[memory_id], score=hit.score, explain=hit.shares)
         for memory_id, hit in zip(ids, hits, strict=True)
@@ -119,13 +132,18 @@ def _load(
 
 _RECORD = """
     INSERT INTO memories_recall
-        (id, tenant_id, agent_id, subject_id, created_at, query, memory_ids, scores, learn)
-    VALUES (%s, %s, %s, %s, %s, %s, %s::uuid[], %s::float8[], %s)
+        (id, tenant_id, agent_id, subject_id, created_at, query, memory_ids, scores, learn,
+            milliseconds)
+    VALUES (%s, %s, %s, %s, %s, %s, %s::uuid[], %s::float8[], %s, %s)
 """
 
 
 def _record(
-    request: SearchRequest, reach: SearchReach | None, results: list[SearchResult], actor: Actor
+    request: SearchRequest,
+    reach: SearchReach | None,
+    results: list[SearchResult],
+    started: float,
+    actor: Actor,
 ) -> UUID:
     recall_id = new_id()
     # Such a query may be about a person whose erasure could not find it, so it is not kept.
@@ -143,6 +161,7 @@ def _record(
             [result.id for result in results],
             [result.score for result in results],
             request.learn and actor.agent_id is not None,
+            (time.perf_counter() - started) * 1000,
         ],
     )
     return recall_id

@@ -22,18 +22,18 @@ from tenants import access
 from tenants.actors import Actor
 from tenants.admin.filters import ChoiceFilter
 from tenants.admin.forms import ConsoleForm, Done, M, RowForm, ShownOnce
+from tenants.admin.page import Entry
 from tenants.admin.site import ConsoleSite, View, opens_own_transactions
 from tenants.admin.visits import actor_of, find
 from tenants.errors import Forbidden, Problem
 from tenants.rls import tenant_transaction
 
 
-class Section(ModelAdmin, Generic[M]):
-    icon: ClassVar[str]
+class Section(Entry, ModelAdmin, Generic[M]):
     summary: ClassVar[str]
-    add_form: ClassVar[type[ConsoleForm]]
+    add_form: ClassVar[type[ConsoleForm] | None] = None
     # By the last part of their address.
-    row_forms: ClassVar[Mapping[str, type[RowForm[Any]]]]
+    row_forms: ClassVar[Mapping[str, type[RowForm[Any]]]] = {}
     filters: ClassVar[Sequence[type[ChoiceFilter]]] = ()
     detail_template: ClassVar[str] = "console/detail.html"
 
@@ -54,9 +54,6 @@ class Section(ModelAdmin, Generic[M]):
     def detail_context(self, request: HttpRequest, row: M) -> dict[str, Any]:
         return {}
 
-    def is_open_to(self, actor: Actor) -> bool:
-        return True
-
     def note_shown(self, rows: Sequence[M], actor: Actor) -> None:
         """Called with the rows that a page is about to show."""
 
@@ -74,7 +71,11 @@ class Section(ModelAdmin, Generic[M]):
 
         return [
             route("", self.changelist_view, "changelist"),
-            route("add/", self.add_page, "add"),
+            *(
+                [route("add/", self.add_page, "add", form_class=self.add_form)]
+                if self.add_form
+                else []
+            ),
             # Django's lists and breadcrumbs link to a row by the name "change".
             route("<uuid:row_id>/", self.detail_page, "change"),
             *(
@@ -101,7 +102,9 @@ class Section(ModelAdmin, Generic[M]):
         return visit is not None and self.is_open_to(visit.actor)
 
     def has_add_permission(self, request: HttpRequest) -> bool:
-        return self.has_view_permission(request) and self.add_form.is_open_to(actor_of(request))
+        if self.add_form is None or not self.has_view_permission(request):
+            return False
+        return self.add_form.is_open_to(actor_of(request))
 
     def has_change_permission(self, request: HttpRequest, obj: Any = None) -> bool:
         return False
@@ -138,10 +141,10 @@ class Section(ModelAdmin, Generic[M]):
         )
 
     @opens_own_transactions
-    def add_page(self, request: HttpRequest) -> HttpResponse:
-        actor = self._admit(request, self.add_form)
+    def add_page(self, request: HttpRequest, form_class: type[ConsoleForm]) -> HttpResponse:
+        actor = self._admit(request, form_class)
         with tenant_transaction(actor.tenant.id):
-            form = self.add_form(_submitted(request), actor=actor)
+            form = form_class(_submitted(request), actor=actor)
         return self._submit(request, form) or self._form_page(request, form, self.url("changelist"))
 
     @opens_own_transactions

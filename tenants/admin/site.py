@@ -14,6 +14,7 @@ from unfold.sites import UnfoldAdminSite
 
 from tenants.admin import visits
 from tenants.admin.entry import LoginForm, SwitchForm
+from tenants.admin.page import Menu, Page
 from tenants.errors import Forbidden, NotFound, Problem
 from tenants.rls import tenant_transaction
 
@@ -41,15 +42,30 @@ class ConsoleSite(UnfoldAdminSite):
     index_title = "Overview"
     index_template = "console/overview.html"
 
+    def __init__(self, name: str = "admin") -> None:
+        super().__init__(name)
+        self._entries: list[Any] = []
+
+    def register(self, model_or_iterable: Any, admin_class: Any = None, **options: Any) -> None:
+        super().register(model_or_iterable, admin_class, **options)
+        self._entries.append(self._registry[model_or_iterable])
+
+    def add_page(self, page_class: type[Page]) -> None:
+        self._entries.append(page_class(self))
+
     def has_permission(self, request: HttpRequest) -> bool:
         return visits.find(request) is not None
 
-    def admin_view(self, view: V, cacheable: bool = False) -> V:
+    def admin_view(
+        self, view: V, cacheable: bool = False, admit: Callable[[HttpRequest], None] | None = None
+    ) -> V:
         @wraps(view)
         def as_person(request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponseBase:
             tenant = visits.actor_of(request).tenant
             with timezone.override(tenant.zone):
                 try:
+                    if admit:
+                        admit(request)
                     if not getattr(view, _OPENS_TRANSACTIONS, False):
                         with tenant_transaction(tenant.id):
                             return _finished(view(request, *args, **kwargs))
@@ -70,7 +86,8 @@ class ConsoleSite(UnfoldAdminSite):
             for route in super().get_urls()
             if not (isinstance(route, URLPattern) and route.name in _UNUSED_ROUTES)
         ]
-        return [switch, *inherited]
+        pages = [url for each in self._entries if isinstance(each, Page) for url in each.get_urls()]
+        return [switch, *pages, *inherited]
 
     def page(
         self, request: HttpRequest, template: str, context: dict[str, Any], status: int = 200
@@ -87,12 +104,23 @@ class ConsoleSite(UnfoldAdminSite):
         return context
 
     def get_sidebar_list(self, request: HttpRequest) -> list[dict[str, Any]]:
-        links = [("Overview", "home", reverse("admin:index"))]
-        links += [(each.heading, each.icon, each.url("changelist")) for each in self._open(request)]
-        if len(visits.require(request).memberships) > 1:
-            links.append((SwitchForm.title, "swap_horiz", reverse("admin:switch_tenant")))
-        items = [{"title": title, "icon": icon, "link": link} for title, icon, link in links]
-        return [{"items": self._get_navigation_items(request, items)}]
+        visit = visits.require(request)
+        menus: dict[Menu, list[dict[str, Any]]] = {menu: [] for menu in Menu}
+        menus[Menu.WORK].append(_link(self.index_title, "home", reverse("admin:index")))
+        for each in self._entries:
+            if each.is_open_to(visit.actor):
+                url = each.url() if isinstance(each, Page) else each.url("changelist")
+                menus[each.menu].append(
+                    _link(each.heading, each.icon, url, each.badge(visit.actor))
+                )
+        if len(visit.memberships) > 1:
+            switch = _link(SwitchForm.title, "swap_horiz", reverse("admin:switch_tenant"))
+            menus[Menu.SETTINGS].append(switch)
+        return [
+            {"title": menu.value, "items": self._get_navigation_items(request, links)}
+            for menu, links in menus.items()
+            if links
+        ]
 
     def index(
         self, request: HttpRequest, extra_context: dict[str, Any] | None = None
@@ -124,6 +152,11 @@ class ConsoleSite(UnfoldAdminSite):
         title = HTTPStatus(problem.status).phrase.capitalize()
         context = {"title": title, "detail": problem.detail}
         return self.page(request, "console/refusal.html", context, problem.status)
+
+
+def _link(title: str, icon: str, url: str, badge: str = "") -> dict[str, Any]:
+    link: dict[str, Any] = {"title": title, "icon": icon, "link": url}
+    return link | {"badge": True, "badge_callback": badge} if badge else link
 
 
 def _finished(response: HttpResponseBase) -> HttpResponseBase:

@@ -1,0 +1,8 @@
+from collections.abc import Collection
+from uuid import UUID
+
+from tenants.actors import Actor
+
+
+def on_withdrawn(memory_ids: Collection[UUID], actor: Actor) -> None:
+    pass

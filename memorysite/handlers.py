@@ -1,0 +1,28 @@
+"""The settings by which a lower app reaches a higher one."""
+
+JOB_HANDLERS = {
+    "analyse": "memories.actions.analyse.run",
+    "summarise_session": "memories.actions.summarise.run",
+    "read_document": "memories.actions.document_jobs.read",
+    "summarise_document": "memories.actions.document_jobs.summarise_again",
+    "embed": "memories.actions.embed.run",
+    "erase": "tenants.actions.erasure.run",
+    "housekeeping": "tenants.actions.housekeeping.run",
+    "purge_expired": "memories.actions.delete.purge_expired",
+    "compare": "reflection.actions.compare.run",
+    "learn": "reflection.actions.learn.run",
+    "reflect": "reflection.actions.runs.work",
+    "decay": "reflection.actions.runs.work",
+}
+ON_ANALYSED = [
+    "graph.actions.reconcile.on_analysed",
+    "reflection.actions.compare.on_analysed",
+]
+ON_WITHDRAWN = [
+    "graph.actions.reconcile.on_withdrawn",
+    "graph.actions.associations.on_withdrawn",
+    "reflection.actions.compare.on_withdrawn",
+    "reflection.actions.merge.on_withdrawn",
+]
+SEARCH_SIGNALS = {"graph": "graph.search.signal.shares"}
+SEARCH_SPREADERS = {"association": "graph.search.associations.spread"}

@@ -1,0 +1,1 @@
+"""What an actor may see of reflection. Querysets are read inside a `tenant_transaction`."""

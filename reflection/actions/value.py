@@ -1,0 +1,5 @@
+from tenants.actors import Actor
+
+
+def advance(actor: Actor) -> bool:
+    return False

@@ -1,0 +1,75 @@
+"""Real Chromium, on the console as this process serves it."""
+
+import os
+import shutil
+import threading
+from urllib.parse import urlsplit
+
+import pytest
+from django.core.servers.basehttp import ThreadedWSGIServer
+from django.core.wsgi import get_wsgi_application
+from django.test.testcases import QuietWSGIRequestHandler
+from playwright.sync_api import sync_playwright
+
+from tenants.actions import people
+from tenants.models import Role
+
+_NO_CALLS_HOME = ["--disable-background-networking", "--disable-component-update", "--disable-sync"]
+
+
+@pytest.fixture(scope="package")
+def browser():
+    names = (os.environ.get("CHROMIUM"), "chromium", "chromium-browser", "google-chrome")
+    program = next(filter(None, (shutil.which(name) for name in names if name)), None)
+    if program is None:
+        pytest.skip("Needs Chromium on PATH, or its path in CHROMIUM")
+    with pytest.MonkeyPatch.context() as patch, sync_playwright() as playwright:
+        # Playwright keeps an event loop on this thread, which Django would take for async code.
+        patch.setenv("DJANGO_ALLOW_ASYNC_UNSAFE", "true")
+        launched = playwright.chromium.launch(executable_path=program, args=_NO_CALLS_HOME)
+        yield launched
+        launched.close()
+
+
+@pytest.fixture
+def address(database):
+    server = ThreadedWSGIServer(("127.0.0.1", 0), QuietWSGIRequestHandler)
+    server.set_app(get_wsgi_application())
+    threading.Thread(target=server.serve_forever, args=[0.05], daemon=True).start()
+    yield f"http://127.0.0.1:{server.server_port}"
+    server.shutdown()
+    server.server_close()
+
+
+@pytest.fixture
+def sign_in(browser, address, cast):
+    """Gives a signed-in page. A console error, a dialog or another host's request fails the test."""
+    contexts, faults = [], []
+
+    def only_ours(route):
+        if urlsplit(route.request.url).netloc == urlsplit(address).netloc:
+            route.continue_()
+        else:
+            faults.append(f"a request to {route.request.url}")
+            route.abort()
+
+    def sign_in(role=Role.OWNER, **options):
+        email = f"{role}{len(contexts)}@{cast.slug}.example"
+        _, password = people.add_person(email, role, actor=cast.operator)
+        contexts.append(browser.new_context(base_url=address, **options))
+        contexts[-1].route(lambda url: not url.startswith(f"{address}/"), only_ours)
+        page = contexts[-1].new_page()
+        page.on("console", lambda line: line.type == "error" and faults.append(line.text))
+        page.on("pageerror", lambda error: faults.append(str(error)))
+        page.on("dialog", lambda dialog: (faults.append(dialog.message), dialog.dismiss()))
+        page.goto("/admin/")
+        page.get_by_label("E-mail address").fill(email)
+        page.get_by_label("Password").first.fill(password)
+        page.keyboard.press("Enter")
+        page.wait_for_url("**/admin/")
+        return page
+
+    yield sign_in
+    for context in contexts:
+        context.close()
+    assert not faults
