@@ -258,7 +258,7 @@ class Migration(migrations.Migration):
                 ("kind", models.TextField(choices=[("reflect", "Reflect"), ("decay", "Decay")])),
                 ("started_by", models.TextField()),
                 ("stage", models.TextField(blank=True)),
-                ("seconds", models.FloatField(default=0)),
+                ("stage_seconds", models.JSONField(default=dict)),
                 ("finished_at", models.DateTimeField(null=True)),
                 ("report", models.JSONField(default=dict)),
                 (
