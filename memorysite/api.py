@@ -9,7 +9,7 @@ from ninja.openapi.docs import Swagger
 
 from graph.api import entities, relations, suggestions, traversal
 from memories.api import context, documents, memories, messages, search
-from reflection.api import conflicts, consolidation, forgetting, learning
+from reflection.api import conflicts, consolidation, forgetting, learning, runs, steps
 from tenants.api import grants, jobs, problems, usage, users
 from tenants.api.auth import KeyAuth
 from tenants.api.parsing import StrictParser
@@ -28,7 +28,7 @@ api = NinjaAPI(
 for module in (
     *(memories, messages, documents, search, context),
     *(entities, relations, traversal, suggestions),
-    *(forgetting, learning, conflicts, consolidation),
+    *(forgetting, learning, conflicts, consolidation, steps, runs),
     *(users, grants, jobs, usage),
 ):
     api.add_router("", module.router)

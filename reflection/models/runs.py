@@ -18,7 +18,7 @@ class Run(TenantModel):
     started_by = models.TextField()
     # Where it has got to, so that it goes on from there after a kill.
     stage = models.TextField(blank=True)
-    seconds = models.FloatField(default=0)
+    stage_seconds = models.JSONField(default=dict)
     finished_at = models.DateTimeField(null=True)
     report = models.JSONField(default=dict)
 
@@ -29,6 +29,11 @@ class Run(TenantModel):
                 "tenant", "kind", condition=Q(finished_at=None), name="one_unfinished_run"
             )
         ]
+
+    @property
+    def seconds(self) -> float:
+        """At work, not waiting for its turn."""
+        return float(sum(self.stage_seconds.values()))
 
 
 class Tally(TenantModel):
