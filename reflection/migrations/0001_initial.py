@@ -1,3 +1,4 @@
+import django.contrib.postgres.fields
 import django.db.models.deletion
 from django.db import migrations, models
 
@@ -10,7 +11,7 @@ class Migration(migrations.Migration):
 
     dependencies = [
         ("memories", "0005_lifecycle"),
-        ("tenants", "0003_language_models"),
+        ("tenants", "0004_throttle_tenant_max_memories_tenant_max_model_tokens_and_more"),
     ]
 
     operations = [
@@ -101,7 +102,7 @@ class Migration(migrations.Migration):
             },
         ),
         migrations.CreateModel(
-            name="Feedback",
+            name="Lesson",
             fields=[
                 (
                     "id",
@@ -113,12 +114,19 @@ class Migration(migrations.Migration):
                     ),
                 ),
                 ("created_at", models.DateTimeField(default=tenants.clock.now, editable=False)),
+                ("credits", models.JSONField(default=dict)),
                 (
-                    "memory",
-                    models.ForeignKey(
+                    "paired",
+                    django.contrib.postgres.fields.ArrayField(
+                        base_field=models.UUIDField(), default=list, size=None
+                    ),
+                ),
+                (
+                    "recall",
+                    models.OneToOneField(
                         on_delete=django.db.models.deletion.CASCADE,
                         related_name="+",
-                        to="memories.memory",
+                        to="memories.recall",
                     ),
                 ),
                 (
@@ -136,7 +144,7 @@ class Migration(migrations.Migration):
             },
         ),
         migrations.CreateModel(
-            name="Policy",
+            name="Ruling",
             fields=[
                 (
                     "id",
@@ -148,6 +156,17 @@ class Migration(migrations.Migration):
                     ),
                 ),
                 ("created_at", models.DateTimeField(default=tenants.clock.now, editable=False)),
+                ("state", models.TextField(blank=True)),
+                ("faded_at", models.DateTimeField(null=True)),
+                ("refused_tier", models.TextField(blank=True)),
+                (
+                    "memory",
+                    models.OneToOneField(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="+",
+                        to="memories.memory",
+                    ),
+                ),
                 (
                     "tenant",
                     models.ForeignKey(
@@ -243,6 +262,116 @@ class Migration(migrations.Migration):
             },
         ),
         migrations.CreateModel(
+            name="Feedback",
+            fields=[
+                (
+                    "id",
+                    models.UUIDField(
+                        default=tenants.ids.new_id,
+                        editable=False,
+                        primary_key=True,
+                        serialize=False,
+                    ),
+                ),
+                ("created_at", models.DateTimeField(default=tenants.clock.now, editable=False)),
+                (
+                    "verdict",
+                    models.TextField(
+                        choices=[
+                            ("helpful", "Helpful"),
+                            ("unhelpful", "Unhelpful"),
+                            ("wrong", "Wrong"),
+                        ]
+                    ),
+                ),
+                ("note", models.TextField(blank=True)),
+                (
+                    "memory",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="+",
+                        to="memories.memory",
+                    ),
+                ),
+                (
+                    "recall",
+                    models.ForeignKey(
+                        db_index=False,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="+",
+                        to="memories.recall",
+                    ),
+                ),
+                (
+                    "tenant",
+                    models.ForeignKey(
+                        editable=False,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="+",
+                        to="tenants.tenant",
+                    ),
+                ),
+            ],
+            options={
+                "verbose_name_plural": "feedback",
+                "constraints": [
+                    models.UniqueConstraint(
+                        models.F("recall"), models.F("memory"), name="one_verdict"
+                    )
+                ],
+            },
+        ),
+        migrations.CreateModel(
+            name="Policy",
+            fields=[
+                (
+                    "id",
+                    models.UUIDField(
+                        default=tenants.ids.new_id,
+                        editable=False,
+                        primary_key=True,
+                        serialize=False,
+                    ),
+                ),
+                ("created_at", models.DateTimeField(default=tenants.clock.now, editable=False)),
+                ("decay", models.BooleanField(default=True)),
+                ("clearing", models.BooleanField(default=True)),
+                ("learning", models.BooleanField(default=True)),
+                ("consolidation", models.BooleanField(default=True)),
+                ("dormant_below", models.FloatField(default=0.3)),
+                ("decayed_below", models.FloatField(default=0.1)),
+                ("cleared_below", models.FloatField(default=0.05)),
+                ("min_active_days", models.PositiveIntegerField(default=7)),
+                ("min_kept_days", models.PositiveIntegerField(default=365)),
+                ("long_term_days", models.PositiveIntegerField(default=450)),
+                ("applied_up_to", models.UUIDField(editable=False, null=True)),
+                (
+                    "tenant",
+                    models.ForeignKey(
+                        editable=False,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="+",
+                        to="tenants.tenant",
+                    ),
+                ),
+            ],
+            options={
+                "verbose_name_plural": "policies",
+                "constraints": [
+                    models.UniqueConstraint(models.F("tenant"), name="one_policy"),
+                    models.CheckConstraint(
+                        condition=models.Q(
+                            ("cleared_below__gt", 0),
+                            ("cleared_below__lt", models.F("decayed_below")),
+                            ("decayed_below__lt", models.F("dormant_below")),
+                            ("dormant_below__lt", 1),
+                        ),
+                        name="thresholds_in_order",
+                    ),
+                ],
+            },
+        ),
+        migrations.CreateModel(
             name="Run",
             fields=[
                 (
@@ -283,6 +412,55 @@ class Migration(migrations.Migration):
                         models.F("kind"),
                         condition=models.Q(("finished_at", None)),
                         name="one_unfinished_run",
+                    )
+                ],
+            },
+        ),
+        migrations.CreateModel(
+            name="Valuation",
+            fields=[
+                (
+                    "id",
+                    models.UUIDField(
+                        default=tenants.ids.new_id,
+                        editable=False,
+                        primary_key=True,
+                        serialize=False,
+                    ),
+                ),
+                ("created_at", models.DateTimeField(default=tenants.clock.now, editable=False)),
+                ("appeared", models.IntegerField(default=0)),
+                ("helpful", models.IntegerField(default=0)),
+                ("unhelpful", models.IntegerField(default=0)),
+                ("has_news", models.BooleanField(default=False)),
+                ("was_used", models.BooleanField(default=False)),
+                ("level", models.SmallIntegerField(default=0)),
+                ("factor", models.FloatField(default=1)),
+                (
+                    "memory",
+                    models.OneToOneField(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="+",
+                        to="memories.memory",
+                    ),
+                ),
+                (
+                    "tenant",
+                    models.ForeignKey(
+                        editable=False,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="+",
+                        to="tenants.tenant",
+                    ),
+                ),
+            ],
+            options={
+                "indexes": [
+                    models.Index(
+                        models.F("tenant"),
+                        models.F("memory"),
+                        condition=models.Q(("has_news", True)),
+                        name="valuation_with_news",
                     )
                 ],
             },

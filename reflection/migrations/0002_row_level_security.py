@@ -2,7 +2,18 @@ from django.db import migrations
 
 from tenants.policies import IsolateTenants
 
-TABLES = ["conflict", "consolidation", "feedback", "policy", "run", "step", "tally"]
+TABLES = [
+    "conflict",
+    "consolidation",
+    "feedback",
+    "lesson",
+    "policy",
+    "ruling",
+    "run",
+    "step",
+    "tally",
+    "valuation",
+]
 
 
 class Migration(migrations.Migration):
