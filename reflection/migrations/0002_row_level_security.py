@@ -3,16 +3,21 @@ from django.db import migrations
 from tenants.policies import IsolateTenants
 
 TABLES = [
+    "awaitedvector",
+    "claimkey",
     "conflict",
+    "conflictentry",
     "consolidation",
     "feedback",
     "lesson",
     "policy",
+    "question",
     "ruling",
     "run",
     "step",
     "tally",
     "valuation",
+    "vote",
 ]
 
 
