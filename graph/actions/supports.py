@@ -1,16 +1,19 @@
 """Keeping relations in step with the statements that support them."""
 
+from collections import defaultdict
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from copy import copy
 from uuid import UUID
 
 from django.db.models import Q
 
+from graph.actions.locks import lock_subjects
 from graph.inputs import RelationChanges
 from graph.models import Name, Relation, Support
 from graph.models.relations import Identity
 from graph.reading import Claim
 from tenants import sql
+from tenants.actors import Actor
 from tenants.ids import new_id
 
 _REPOINT = """
@@ -18,19 +21,26 @@ _REPOINT = """
     FROM unnest(%(ids)s::uuid[], %(relations)s::uuid[]) AS moved (id, relation_id)
     WHERE graph_support.id = moved.id AND graph_support.id = ANY(%(ids)s::uuid[])
 """
-# One memory gives a weight of 1/2, two give 2/3, and so on.
+# One memory gives a weight of 1/2, two give 2/3, and so on. Use counts as more memories, by its
+# logarithm, so that being asked about often does not outweigh being stated often.
 _SETTLE = """
     WITH counted AS MATERIALIZED (
-        SELECT id, changes ? 'weight' AS is_given, weight, (
+        SELECT id, changes ? 'weight' AS is_given, weight, ln(1 + use) AS used, (
             SELECT count(DISTINCT memory_id) FROM graph_support WHERE relation_id = relation.id
         )::float8 AS memories
         FROM graph_relation AS relation WHERE id = ANY(%(ids)s::uuid[]) AND NOT hand_made
     ), unsupported AS (
         DELETE FROM graph_relation WHERE id = ANY(ARRAY(SELECT id FROM counted WHERE memories = 0))
     )
-    UPDATE graph_relation SET weight = memories / (memories + 1) FROM counted
+    UPDATE graph_relation SET weight = earned
+    FROM counted, LATERAL (SELECT (memories + used) / (memories + used + 1) AS earned) AS weighed
     WHERE graph_relation.id = counted.id AND graph_relation.id = ANY(%(ids)s::uuid[])
-    AND memories > 0 AND NOT is_given AND counted.weight <> memories / (memories + 1)
+    AND memories > 0 AND NOT is_given AND counted.weight <> earned
+"""
+_ADD_USE = """
+    UPDATE graph_relation SET use = greatest(use + added.evidence, 0)
+    FROM unnest(%(ids)s::uuid[], %(evidence)s::float8[]) AS added (id, evidence)
+    WHERE graph_relation.id = added.id AND graph_relation.id = ANY(%(ids)s::uuid[])
 """
 
 
@@ -128,6 +138,20 @@ def fold(duplicates: Mapping[UUID, UUID]) -> None:
 def _repoint(moves: Mapping[UUID, UUID]) -> None:
     if moves:
         sql.rows(_REPOINT, {"ids": list(moves), "relations": list(moves.values())})
+
+
+def follow_use(evidence: Mapping[UUID, float], *, actor: Actor) -> None:
+    """Credit relations with the use of the memories that state them. Less than 0 takes it back."""
+    stating = Support.objects.filter(memory__in=[each for each in evidence if evidence[each]])
+    subject_ids = set(stating.values_list("relation__subgraph__subject", flat=True))
+    if not subject_ids:
+        return
+    lock_subjects(subject_ids, actor)
+    added: defaultdict[UUID, float] = defaultdict(float)
+    for relation_id, memory_id in set(stating.values_list("relation", "memory")):
+        added[relation_id] += evidence[memory_id]
+    sql.rows(_ADD_USE, {"ids": list(added), "evidence": list(added.values())})
+    settle(added)
 
 
 def settle(relation_ids: Collection[UUID]) -> None:

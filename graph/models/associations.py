@@ -1,7 +1,9 @@
 from django.db import models
 from django.db.models import F, Q
 
+from graph.strength import Bond
 from memories.models import Memory
+from tenants import clock
 from tenants.models import ErasedBy, TenantModel
 
 
@@ -12,7 +14,7 @@ class Association(TenantModel):
     erasure = ErasedBy("first__subject")
 
     first = models.ForeignKey(Memory, models.CASCADE, related_name="+", db_index=False)
-    second = models.ForeignKey(Memory, models.CASCADE, related_name="+")
+    second = models.ForeignKey(Memory, models.CASCADE, related_name="+", db_index=False)
     # As it was at `strengthened_at`. What has faded since is computed when read.
     strength = models.FloatField()
     strengthened_at = models.DateTimeField()
@@ -20,6 +22,8 @@ class Association(TenantModel):
     potentiated = models.BooleanField(default=False)
     # Null while consolidation has yet to look at it.
     clustered_at = models.DateTimeField(null=True)
+    # When to see whether it has faded away, so that pruning reads no others.
+    prune_at = models.DateTimeField(default=clock.now)
 
     class Meta:
         indexes = [
@@ -27,7 +31,15 @@ class Association(TenantModel):
                 fields=["tenant"],
                 condition=Q(potentiated=True, clustered_at=None),
                 name="association_to_cluster",
-            )
+            ),
+            models.Index(
+                fields=["tenant", "prune_at"],
+                condition=Q(potentiated=False),
+                name="association_to_prune",
+            ),
+            # A hub's strongest associations are read without sorting the rest.
+            models.Index(fields=["first", "strength"], name="association_from"),
+            models.Index(fields=["second", "strength"], name="association_to"),
         ]
         constraints = [
             models.UniqueConstraint(fields=["first", "second"], name="association_unique"),
@@ -36,3 +48,16 @@ class Association(TenantModel):
                 name="association_in_range",
             ),
         ]
+
+    @property
+    def bond(self) -> Bond:
+        return Bond(self.strength, self.strengthened_at, self.co_recalls, self.potentiated)
+
+    @bond.setter
+    def bond(self, bond: Bond) -> None:
+        before = self.bond
+        if (bond.potentiated, bond.can_cluster) > (before.potentiated, before.can_cluster):
+            self.clustered_at = None
+        self.strength, self.strengthened_at = bond.strength, bond.strengthened_at
+        self.co_recalls, self.potentiated = bond.co_recalls, bond.potentiated
+        self.prune_at = bond.gone_at()

@@ -34,6 +34,8 @@ class Relation(GraphRow):
     wording = models.TextField()
     terms = ArrayField(models.BigIntegerField(), default=list)
     weight = models.FloatField(default=0.5)
+    # The evidence of use that its supporting memories have gathered. It adds to the weight.
+    use = models.FloatField(default=0, db_default=0)
     # Null unless a person set it. The period is otherwise that of the supporting memories.
     valid_from = models.DateTimeField(null=True)
     valid_to = models.DateTimeField(null=True)
