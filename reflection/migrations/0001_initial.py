@@ -289,12 +289,60 @@ class Migration(migrations.Migration):
                 ),
                 ("created_at", models.DateTimeField(default=tenants.clock.now, editable=False)),
                 (
+                    "source_ids",
+                    django.contrib.postgres.fields.ArrayField(
+                        base_field=models.UUIDField(), size=None
+                    ),
+                ),
+                ("signature", models.TextField(blank=True)),
+                ("accepted", models.BooleanField()),
+                ("reason", models.TextField()),
+                (
+                    "ending",
+                    models.TextField(
+                        blank=True,
+                        choices=[
+                            ("replaced", "Replaced"),
+                            ("undone", "Undone"),
+                            ("deleted", "Deleted"),
+                            ("source_changed", "Source Changed"),
+                        ],
+                    ),
+                ),
+                (
+                    "writer",
+                    models.TextField(choices=[("model", "Model"), ("extractive", "Extractive")]),
+                ),
+                ("rpr", models.FloatField(null=True)),
+                ("irs", models.FloatField()),
+                ("ter", models.FloatField()),
+                ("source_tokens", models.PositiveIntegerField()),
+                ("summary_tokens", models.PositiveIntegerField()),
+                (
+                    "space",
+                    models.ForeignKey(
+                        db_index=False,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="+",
+                        to="tenants.space",
+                    ),
+                ),
+                (
                     "subject",
                     models.ForeignKey(
                         null=True,
                         on_delete=django.db.models.deletion.CASCADE,
                         related_name="+",
                         to="tenants.subject",
+                    ),
+                ),
+                (
+                    "summary",
+                    models.OneToOneField(
+                        null=True,
+                        on_delete=django.db.models.deletion.SET_NULL,
+                        related_name="+",
+                        to="memories.memory",
                     ),
                 ),
                 (
@@ -409,6 +457,64 @@ class Migration(migrations.Migration):
             },
         ),
         migrations.CreateModel(
+            name="NearDuplicate",
+            fields=[
+                (
+                    "id",
+                    models.UUIDField(
+                        default=tenants.ids.new_id,
+                        editable=False,
+                        primary_key=True,
+                        serialize=False,
+                    ),
+                ),
+                ("created_at", models.DateTimeField(default=tenants.clock.now, editable=False)),
+                (
+                    "apart",
+                    models.TextField(
+                        choices=[
+                            ("waiting", "Waiting"),
+                            ("undone", "Undone"),
+                            ("disputed", "Disputed"),
+                            ("metadata", "Metadata"),
+                            ("tags", "Tags"),
+                            ("kind", "Kind"),
+                            ("expiry", "Expiry"),
+                            ("sources", "Sources"),
+                        ],
+                        default="waiting",
+                    ),
+                ),
+                ("versions", models.PositiveIntegerField(default=0)),
+                (
+                    "first",
+                    models.ForeignKey(
+                        db_index=False,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="+",
+                        to="memories.memory",
+                    ),
+                ),
+                (
+                    "second",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="+",
+                        to="memories.memory",
+                    ),
+                ),
+                (
+                    "tenant",
+                    models.ForeignKey(
+                        editable=False,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="+",
+                        to="tenants.tenant",
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
             name="Policy",
             fields=[
                 (
@@ -497,6 +603,41 @@ class Migration(migrations.Migration):
                     ),
                 ),
             ],
+        ),
+        migrations.CreateModel(
+            name="Rewording",
+            fields=[
+                (
+                    "id",
+                    models.UUIDField(
+                        default=tenants.ids.new_id,
+                        editable=False,
+                        primary_key=True,
+                        serialize=False,
+                    ),
+                ),
+                ("created_at", models.DateTimeField(default=tenants.clock.now, editable=False)),
+                (
+                    "memory",
+                    models.OneToOneField(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="+",
+                        to="memories.memory",
+                    ),
+                ),
+                (
+                    "tenant",
+                    models.ForeignKey(
+                        editable=False,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="+",
+                        to="tenants.tenant",
+                    ),
+                ),
+            ],
+            options={
+                "abstract": False,
+            },
         ),
         migrations.CreateModel(
             name="Ruling",
@@ -852,6 +993,19 @@ class Migration(migrations.Migration):
             model_name="feedback",
             constraint=models.UniqueConstraint(
                 models.F("recall"), models.F("memory"), name="one_verdict"
+            ),
+        ),
+        migrations.AddConstraint(
+            model_name="nearduplicate",
+            constraint=models.UniqueConstraint(
+                fields=("first", "second"), name="near_duplicate_unique"
+            ),
+        ),
+        migrations.AddConstraint(
+            model_name="nearduplicate",
+            constraint=models.CheckConstraint(
+                condition=models.Q(("first__lt", models.F("second"))),
+                name="near_duplicate_in_order",
             ),
         ),
         migrations.AddConstraint(
