@@ -1,0 +1,112 @@
+"""An allergy, a diet or an abstinence against what is eaten or drunk."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from reflection.rules.findings import Finding
+from reflection.rules.frames import Frame, Phrase, content, tokens_of
+from reflection.rules.lexicon import grammar, kinds
+from reflection.rules.lexicon.synonyms import term, terms
+
+_REACTIONS = terms("allergy intolerance")
+_FOLLOWING = terms("be follow keep eat go become have stick turn stay suffer diagnose")
+_INGESTING = terms("eat drink have consume touch take tolerate digest")
+_SHUNNING = terms("avoid abstain")
+_DISHES = terms("food diet meal dish")
+_DAIRY = term("dairy")
+# A cat allergy is not broken by liking cats.
+EDIBLE = kinds.CONTENTS.keys() - kinds.KINDS.keys() | {
+    each
+    for each, above in kinds.KINDS.items()
+    if not above & terms("pet child sibling partner car instrument sport social_media card phone linux weekend")
+}
+
+
+@dataclass(frozen=True, slots=True)
+class Constraint:
+    what: str  # in our own words
+    forbidden: frozenset[str]
+
+
+def of(frame: Frame) -> Iterator[Constraint]:
+    is_new = frame.verb in {"go", term("become"), "turn", term("diagnose")}
+    if frame.tense == "intended" or (frame.tense == "past" and not is_new):
+        return
+    if frame.cues & {"former", "sometimes"}:
+        return
+    said = content(tokens_of(frame.rest))
+    if frame.negated or frame.verb in _SHUNNING:
+        if frame.negated != (frame.verb in _SHUNNING) and frame.verb in _INGESTING | _SHUNNING | {""}:
+            if not said and frame.verb == "drink" and not frame.rest[1:]:
+                said = frozenset({term("alcohol")})
+            is_plain = all(each.link in {"", "since", "from"} for each in frame.rest)
+            if is_plain and len(said - _DISHES - {"product"}) == 1 and said & EDIBLE:
+                yield Constraint("an abstinence", said & EDIBLE)
+        return
+    if frame.words & _REACTIONS:
+        if causes := frame.words - frame.subject_words - _REACTIONS - grammar.GENERIC:
+            yield Constraint("an allergy or an intolerance", causes)
+    elif frame.verb in _FOLLOWING or "changed" in frame.cues:
+        for phrase in frame.rest[:1]:
+            if phrase.head in _DISHES - {"diet"} and "only" not in frame.cues and frame.verb != "be":
+                continue
+            for token in phrase.words:
+                is_diet = token.term == phrase.head or phrase.head in _DISHES
+                if is_diet and token.term in kinds.FORBIDDEN:
+                    yield Constraint("a diet", kinds.FORBIDDEN[token.term])
+                elif is_diet and token.word.endswith("-free"):
+                    yield Constraint("a diet", frozenset({term(token.word.removesuffix("-free"))}))
+
+
+def holder(frame: Frame) -> frozenset[str]:
+    """Who eats, or may not. "Her favourite dish" is hers."""
+    if term("favourite") in frame.words or frame.subject_words & _DISHES:
+        phrases = (*frame.subject, *frame.rest)
+        return content(token for phrase in phrases[:2] for token in phrase.owners)
+    return frame.subject_words
+
+
+def consumed(frame: Frame) -> frozenset[str]:
+    """All that is in what it says is eaten, drunk or loved."""
+    if frame.negated or frame.tense == "intended" or "former" in frame.cues:
+        return frozenset()
+    is_favourite = term("favourite") in frame.words
+    if not (frame.verb in kinds.CONSUMING or is_favourite) or frame.words & _REACTIONS:
+        return frozenset()
+    is_for_others = any(each.link == "for" and _is_somebody(each) for each in frame.rest)
+    if is_for_others or frame.words & {"child", "young"} and frame.tense == "past":
+        return frozenset()
+    phrases = (*frame.subject, *frame.rest) if is_favourite else frame.rest
+    dishes = [each for each in phrases if each.link in {"", "of", "on", "with", "to"}]
+    return frozenset().union(*map(_contents, dishes))
+
+
+def _is_somebody(phrase: Phrase) -> bool:
+    return phrase.head in kinds.PEOPLE | kinds.kinds_under("pet") or phrase.is_name or phrase.head == "guest"
+
+
+def _contents(phrase: Phrase) -> frozenset[str]:
+    words = [token.term for token in phrase.words]
+    if set(words) & kinds.IMITATIONS or phrase.head in grammar.NOT_FOOD:
+        return frozenset(words[:-1]) & kinds.PLANT_MILKS
+    found = frozenset().union(*map(kinds.contents_of, words))
+    if set(words) & kinds.PLANT_MILKS:
+        found -= {_DAIRY, term("lactose"), "milk", term("butter")}
+    for token in phrase.words:
+        if token.word.endswith("-free"):
+            absent = term(token.word.removesuffix("-free"))
+            found = frozenset(w for w in found if absent not in kinds.contents_of(w)) - {_DAIRY if absent == term("lactose") else ""}
+    return found
+
+
+def breach(limited: Frame, other: Frame, limits: tuple[Constraint, ...]) -> Finding | None:
+    if not limits or holder(limited) != holder(other):
+        return None
+    taken = consumed(other)
+    if other.verb in {"have", "own"} and not other.negated and other.tense == "present":
+        taken -= kinds.kinds_under("pet")
+    for limit in limits:
+        hit = limit.forbidden & taken
+        if hit and (hit & EDIBLE or other.verb in _INGESTING - {"have"}):
+            return Finding("constraint", f"One states {limit.what}, which the other goes against.")
+    return None

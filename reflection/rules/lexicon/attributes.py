@@ -1,0 +1,105 @@
+"""Attributes that have one value at a time, and the ways of stating them."""
+
+from memories.extraction.parser.lexicon import word_set
+from reflection.rules.lexicon.synonyms import term, term_map, terms
+
+# By the noun in "X's noun is Y".
+BY_NOUN = term_map(
+    {
+        "location": "location home residence city town venue headquarters",
+        "employer": "employer workplace",
+        "occupation": "occupation job profession role title position job_title",
+        "manager": "boss manager",
+        "owner": "owner lead leader head assign maintainer dri",
+        "partner": "wife husband spouse partner girlfriend boyfriend fiance fiancee",
+        "name": "name",
+        "birthplace": "birthplace",
+        "origin": "hometown",
+        "plan": "plan tier subscription",
+        "cause": "cause reason culprit",
+        "host": "host",
+        "supplier": "supplier vendor provider",
+        "subject of study": "major degree",
+        "school": "school university college",
+        "bank": "bank",
+        "address": "address",
+        "car": "car",
+        "favourite": "favourite",
+        "preference": "prefer",
+    }
+)
+# Their values need not be names.
+COMMON_VALUED = terms("""
+    method priority severity colour language format channel currency theme password username
+    codename nickname surname timezone pronoun branch region environment topic strategy framework
+    database engine model browser os editor nationality religion diet department type group size
+    mascot motto destination carrier licence seat laptop phone breed
+""")
+# One can have many of these, so a second is no contradiction.
+MANY_VALUED = terms("""
+    friend colleague coworker co-worker teammate classmate neighbour neighbor cousin sister brother
+    sibling son daughter child aunt uncle niece nephew grandmother grandfather grandchild roommate
+    flatmate housemate client customer hobby interest goal dream skill passion project task pet dog
+    cat student person employee engineer developer reviewer contributor attendee stakeholder feature
+    issue problem risk example idea thing inspiration buddy mate ex concern option trip
+""")
+# These make any noun single-valued.
+SINGLING = terms("favourite prefer main primary default native only top mother")
+
+
+def _pairs(listing: str) -> frozenset[tuple[str, str]]:
+    """A verb, and the preposition before its value. A bare verb takes it as its object."""
+    parted = (entry.partition(":") for entry in word_set(listing))
+    return frozenset((term(verb), link) for verb, _, link in parted)
+
+
+def _by_pair(listings: dict[str, str]) -> dict[tuple[str, str], str]:
+    return {pair: name for name, listing in listings.items() for pair in _pairs(listing)}
+
+
+BY_VERB = _by_pair(
+    {
+        "location": """
+            live:in live:at live:on locate:in locate:at locate:on settle:in move:to relocate:to
+            emigrate:to hold:in hold:at take_place:in take_place:at happen:in resident:of
+        """,
+        "employer": "work:at work:for work:by work:with hire:by teach:at",
+        "occupation": "work:as promote:to",
+        "manager": "report:to",
+        "owner": """
+            assign:to own:by lead:by manage:by run:by head:by handle:by maintain:by oversee:by
+            belong:to reassign:to hand:to hand_over:to chair:by
+        """,
+        "partner": "marry:to engaged:to date:",
+        "name": "name: call: rename: rename:to",
+        "birthplace": "born:in",
+        "origin": "be:from come:from hail:from grow:in raise:in",
+        "cause": "cause:by cause: trace:to",
+        "host": "host:on host:in host:by host:with host:at run:on run:in deploy:on deploy:in",
+        "store": "store:in store:on keep:in track:in",
+        "language": "write:in implement:in code:in rewrite:in",
+        "supplier": "supply:by provide:by manufacture:by",
+        "subject of study": "major:in",
+        "school": "study:at graduate:from enrol:at enroll:at",
+        "bank": "bank:with bank:at",
+        "address": "ship:to deliver:to send:to",
+        "car": "drive:",
+        "parking place": "park:in park:at park:on",
+    }
+)
+# "Ana leads the migration" gives the migration's owner.
+LEADING = terms("lead own manage head oversee responsible handle maintain chair run take_over")
+# A number after one of these is a value, and after any other noun it is part of a name.
+NUMBERED_PLACES = terms("""
+    room floor gate seat port version desk level tier size grade terminal platform priority severity
+    extension building locker table spot space bay flat suite unit page age
+""")
+VERSIONED = terms("""
+    python java node postgresql mysql django react angular vue ubuntu ios android windows macos
+    iphone pixel galaxy kubernetes php ruby rails tls firmware
+""")
+ADDRESS_WORDS = terms("""
+    street st road rd avenue ave lane ln drive dr boulevard blvd way close court square terrace
+""")
+# They say what kind of body a name stands for.
+NAME_TRIMMINGS = terms("inc ltd llc corp corporation gmbh plc co company dr mr mrs ms prof city")

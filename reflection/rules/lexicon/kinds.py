@@ -1,0 +1,230 @@
+"""What is a kind of what, what food contains, and which kinds rule each other out."""
+
+from collections.abc import Mapping
+
+from memories.extraction.parser.lexicon import nouns
+from reflection.rules.lexicon.synonyms import term, term_map, terms
+
+_MAKES = """
+    audi bmw chevrolet chevy citroen fiat ford honda hyundai jaguar jeep kia lexus mazda mercedes
+    nissan peugeot porsche renault rivian skoda subaru suzuki tesla toyota volkswagen volvo
+"""
+_KINDS = {
+    "meat": "red_meat poultry sausage meatball kebab jerky mince barbecue bbq hot_dog",
+    "red_meat": "beef pork lamb mutton veal venison goat",
+    "beef": "steak burger hamburger cheeseburger brisket ribeye sirloin bolognese meatloaf pastrami",
+    "pork": "bacon ham salami pepperoni chorizo prosciutto pancetta ribs bratwurst carbonara blt",
+    "poultry": "chicken turkey duck goose",
+    "seafood": "fish shellfish squid calamari octopus",
+    "fish": """
+        salmon tuna cod trout sardine anchovy mackerel haddock halibut herring sushi sashimi tilapia
+        sea_bass swordfish eel
+    """,
+    "shellfish": "prawn crab lobster oyster mussel clam scallop crayfish scampi langoustine",
+    "nut": "peanut tree_nut",
+    "tree_nut": "almond cashew walnut hazelnut pecan pistachio macadamia",
+    "dairy": "milk cheese butter cream yoghurt ice_cream gelato milkshake custard whey",
+    "cheese": "cheddar brie mozzarella parmesan feta gouda camembert halloumi ricotta",
+    "egg": "omelette omelet frittata",
+    "bread": "sourdough baguette bagel toast ciabatta focaccia brioche naan pita",
+    "pasta": "spaghetti lasagne lasagna ravioli macaroni penne carbonara tagliatelle",
+    "alcohol": "beer wine cocktail spirits cider",
+    "beer": "lager ale ipa stout pint guinness",
+    "wine": "champagne prosecco merlot chardonnay rioja pinot sauvignon malbec riesling",
+    "spirits": "whisky whiskey vodka gin rum tequila bourbon brandy scotch",
+    "cocktail": "margarita martini mojito negroni",
+    "coffee": "espresso latte cappuccino americano flat_white mocha cold_brew",
+    "fruit": "apple banana berry citrus grape kiwi mango melon peach pear pineapple cherry",
+    "berry": "strawberry raspberry blueberry blackberry",
+    "citrus": "orange lemon lime grapefruit",
+    "vegetable": "broccoli carrot spinach kale cabbage cauliflower aubergine courgette",
+    "sweets": "candy chocolate dessert",
+    "dessert": "cake cheesecake ice_cream brownie cookie doughnut donut pudding tiramisu",
+    "penicillin": "amoxicillin ampicillin augmentin",
+    "nsaid": "ibuprofen aspirin naproxen",
+    "pet": "dog cat rabbit hamster parrot goldfish guinea_pig tortoise ferret budgie",
+    "dog": "beagle bulldog collie corgi dachshund greyhound husky labrador poodle pug retriever",
+    "cat": "tabby siamese",
+    "child": "son daughter baby toddler",
+    "sibling": "brother sister",
+    "spouse": "wife husband",
+    "partner": "spouse girlfriend boyfriend fiance fiancee fiancé fiancée",
+    "car": f"{_MAKES} suv hatchback sedan minivan prius civic corolla",
+    "instrument": " ".join(nouns.INSTRUMENTS),
+    "sport": "football tennis basketball baseball rugby cricket golf hockey volleyball badminton",
+    "social_media": "instagram facebook twitter tiktok snapchat",
+    "card": "credit_card debit_card",
+    "credit_card": "visa mastercard amex",
+    "phone": "iphone android call",
+    "android": "pixel galaxy samsung",
+    "linux": "ubuntu debian fedora",
+    "weekend": "saturday sunday",
+}
+_INGREDIENTS = {
+    "gluten": "wheat barley rye beer seitan",
+    "wheat": """
+        bread pasta pizza croissant cake pastry couscous pancake biscuit cookie pretzel ramen muffin
+        doughnut donut waffle
+    """,
+    "lactose": "dairy",
+    "milk": "cheese cream ice_cream yoghurt latte cappuccino milkshake",
+    "cheese": "pizza cheeseburger cheesecake fondue",
+    "dairy": "latte cappuccino flat_white",
+    "egg": "quiche mayonnaise meringue",
+    "peanut": "peanut_butter satay pad_thai",
+    "tree_nut": "marzipan praline baklava pesto",
+    "hazelnut": "nutella",
+    "sesame": "tahini hummus halva",
+    "soy": "tofu edamame miso tempeh",
+    "caffeine": "coffee energy_drink cola black_tea matcha",
+    "sugar": "sweets soda",
+    "carb": "bread pasta rice potato pizza sugar",
+    "shellfish": "paella",
+}
+
+
+def _closure(*listings: Mapping[str, str]) -> dict[str, frozenset[str]]:
+    parents: dict[str, set[str]] = {}
+    for listing in listings:
+        for parent, children in listing.items():
+            for child in terms(children):
+                parents.setdefault(child, set()).add(term(parent.replace("_", " ")))
+
+    def above(start: str) -> frozenset[str]:
+        found, waiting = {start}, [start]
+        while waiting:
+            fresh = parents.get(waiting.pop(), set()) - found
+            found |= fresh
+            waiting += fresh
+        return frozenset(found)
+
+    return {each: above(each) for each in set(parents).union(*parents.values())}
+
+
+KINDS = _closure(_KINDS)
+CONTENTS = _closure(_KINDS, _INGREDIENTS)
+
+
+def kinds_of(word: str) -> frozenset[str]:
+    """The term itself, and all that it is a kind of."""
+    return KINDS.get(word) or frozenset({word})
+
+
+def contents_of(word: str) -> frozenset[str]:
+    return CONTENTS.get(word) or frozenset({word})
+
+
+FORBIDDEN = {
+    term(diet): terms(listing)
+    for diet, listing in {
+        "vegetarian": "meat seafood",
+        "vegan": "meat seafood dairy egg honey",
+        "plant-based": "meat seafood dairy egg",
+        "pescatarian": "meat",
+        "halal": "pork alcohol",
+        "kosher": "pork shellfish",
+        "teetotal": "alcohol",
+        "coeliac": "gluten",
+        "keto": "carb",
+    }.items()
+}
+# Before the name of a food, these make it a stand-in for that food.
+IMITATIONS = terms("""
+    vegan vegetarian plant-based mock fake imitation meatless non-alcoholic decaf decaffeinated
+    virgin impossible beyond tofu bean lentil mushroom cauliflower root ginger non-dairy
+""")
+PLANT_MILKS = terms("almond cashew coconut oat rice soy peanut nut")
+CONSUMING = terms("""
+    eat drink have like prefer order snack consume favourite take grab crave devour try cook grill
+    make get use put add bake breakfast lunch dinner
+""")
+OCCUPATIONS = frozenset(map(term, nouns.OCCUPATIONS)) | terms("""
+    actuary auditor biologist bookkeeper broker butcher chemist cleaner copywriter dietitian
+    economist editor gardener hairdresser historian interpreter judge marketer optician paralegal
+    psychiatrist psychologist realtor reporter salesperson salesman strategist surveyor tailor
+""")
+# Jobs that go by one another's names.
+LIKE_JOBS = (
+    terms("developer engineer architect"),
+    terms("doctor surgeon psychiatrist"),
+    terms("teacher professor lecturer tutor instructor"),
+    terms("writer author journalist reporter editor copywriter"),
+    terms("cook chef baker"),
+    terms("artist painter illustrator designer musician singer"),
+    terms("scientist researcher biologist chemist"),
+)
+# Parts that one can play beside any job.
+RANKS = terms("employee worker founder owner lead head freelancer contractor specialist admin")
+PEOPLE = frozenset(map(term, nouns.ACQUAINTANCES))
+
+# Of each of these a thing has one at a time.
+OF_THINGS = term_map(
+    {
+        "database": "postgresql mysql mariadb mongodb sqlite oracle dynamodb cassandra sql_server",
+        "host": "aws gcp azure heroku digitalocean vercel netlify hetzner on-premises on-prem",
+        "programming language": """
+            python java golang rust ruby php kotlin swift scala typescript javascript c# c++ elixir
+        """,
+        "front-end framework": "react vue angular svelte ember",
+        "framework": "django flask fastapi rails laravel express",
+        "build service": "jenkins circleci github_actions gitlab_ci travis buildkite teamcity",
+        "code host": "github gitlab bitbucket",
+        "tracker": "jira linear trello asana clickup",
+        "chat tool": "slack microsoft_teams discord mattermost",
+        "message queue": "kafka rabbitmq sqs nats",
+        "monitoring service": "datadog prometheus new_relic splunk",
+        "payment provider": "stripe adyen braintree",
+        "way of working": "scrum kanban waterfall",
+        "licence": "mit gpl apache bsd agpl",
+        "format": "json xml csv yaml pdf parquet",
+        "protocol": "rest graphql grpc soap",
+        "indentation": "tabs spaces",
+        "carrier": "dhl fedex usps royal_mail dpd",
+        "colour": """
+            black white red blue green yellow orange purple pink brown grey silver blonde hazel
+        """,
+        "operating system": "windows macos linux",
+        "browser": "chrome firefox safari edge",
+        "channel": "email phone call sms chat post whatsapp",
+        "language": " ".join(nouns.LANGUAGES),
+        "seat": "window aisle",
+        "theme": "dark light",
+        "units": "metric imperial",
+        "scale": "celsius fahrenheit",
+        "time of day": "morning afternoon evening",
+        "length": "concise detailed",
+        "tone": "formal casual",
+        "drink": "tea coffee",
+    }
+)
+# Of each of these a person has one, too.
+OF_PEOPLE = term_map(
+    {
+        "make of car": _MAKES,
+        "kind of phone": "iphone android pixel galaxy samsung",
+        "way of paying": """
+            paypal card credit_card debit_card visa mastercard amex bank_transfer wire_transfer
+            direct_debit cash cheque apple_pay
+        """,
+        "currency": "usd eur gbp dollar euro sterling yen",
+        "time zone": "utc pst est cet ist jst pacific eastern mountain_time central_time",
+        "religion": "catholic protestant muslim jewish hindu buddhist sikh atheist",
+        "diet": "vegan pescatarian omnivore carnivore",
+        "kind of home": "flat house",
+        "star sign": """
+            aries taurus gemini leo virgo libra scorpio sagittarius capricorn aquarius pisces
+        """,
+    }
+)
+# Liking one of these best says nothing of the others, but preferring one does.
+MATTERS_OF_TASTE = frozenset(
+    {"seat", "theme", "units", "scale", "time of day", "length", "tone", "drink", "channel"}
+)
+TIERS = terms("""
+    free basic starter standard plus pro professional premium business team enterprise gold silver
+    bronze platinum family individual lite growth essential ultimate unlimited
+""")
+
+
+def kinds_under(word: str) -> frozenset[str]:
+    return frozenset(each for each, above in KINDS.items() if word in above)
