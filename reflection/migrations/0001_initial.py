@@ -13,7 +13,7 @@ class Migration(migrations.Migration):
 
     dependencies = [
         ("memories", "0005_lifecycle"),
-        ("tenants", "0004_throttle_tenant_max_memories_tenant_max_model_tokens_and_more"),
+        ("tenants", "0005_service_functions"),
         migrations.swappable_dependency(settings.AUTH_USER_MODEL),
     ]
 
