@@ -5,10 +5,11 @@ from tenants.models.idempotency import IdempotencyRecord
 from tenants.models.jobs import Job, JobStatus
 from tenants.models.keys import ApiKey, Capability
 from tenants.models.language_models import LanguageModel, ModelUsage
-from tenants.models.people import Membership, Role, User
+from tenants.models.people import Invitation, Membership, Role, User
 from tenants.models.spaces import AgentGrant, GroupGrant, Permission, Scope, Space
 from tenants.models.subjects import Subject, SubjectKind, UserGroupMember
 from tenants.models.tenant import Tenant
+from tenants.models.usage import DailyCount, MemoryCount, RateWindow, Throttle
 
 __all__ = [
     "ActorKind",
@@ -18,16 +19,20 @@ __all__ = [
     "ApiKey",
     "AuditEntry",
     "Capability",
+    "DailyCount",
     "ErasedBy",
     "GroupGrant",
     "IdempotencyRecord",
+    "Invitation",
     "Job",
     "JobStatus",
     "LanguageModel",
     "Membership",
+    "MemoryCount",
     "ModelUsage",
     "NoEndUserData",
     "Permission",
+    "RateWindow",
     "Role",
     "Scope",
     "Space",
@@ -35,6 +40,7 @@ __all__ = [
     "SubjectKind",
     "Tenant",
     "TenantModel",
+    "Throttle",
     "User",
     "UserGroupMember",
 ]

@@ -4,6 +4,7 @@ from django.contrib.auth.base_user import AbstractBaseUser, BaseUserManager
 from django.contrib.auth.models import PermissionsMixin
 from django.db import models
 
+from tenants import clock
 from tenants.ids import new_id
 from tenants.models.base import NoEndUserData, TenantModel
 
@@ -21,6 +22,8 @@ class User(AbstractBaseUser, PermissionsMixin):
     id = models.UUIDField(primary_key=True, default=new_id, editable=False)
     email = models.EmailField(unique=True, null=True)  # noqa: DJ001
     is_active = models.BooleanField(default=True)
+    # False for a login made from a link that its inviter was shown, and so could have used.
+    is_confirmed = models.BooleanField(default=True)
 
     objects: ClassVar[UserManager] = UserManager()
 
@@ -47,3 +50,25 @@ class Membership(TenantModel):
 
     class Meta:
         constraints = [models.UniqueConstraint("tenant", "person", name="one_role_per_tenant")]
+
+
+class Invitation(TenantModel):
+    """An offer of a role. Accepting or revoking it deletes the row."""
+
+    erasure = NoEndUserData("is addressed to the customer's own staff")
+
+    email = models.EmailField()
+    role = models.TextField(choices=Role)
+    digest = models.TextField(unique=True)
+    expires_at = models.DateTimeField()
+    # Null if the operator made it.
+    invited_by = models.ForeignKey(User, models.CASCADE, null=True, related_name="+")
+    # If not, the inviter was shown the link.
+    was_mailed = models.BooleanField(default=False)
+
+    class Meta:
+        constraints = [models.UniqueConstraint("tenant", "email", name="one_invitation_each")]
+
+    @property
+    def has_expired(self) -> bool:
+        return self.expires_at <= clock.now()

@@ -3,6 +3,7 @@ from django.db import models
 from tenants import clock
 from tenants.ids import new_id
 from tenants.models.base import NoEndUserData
+from tenants.quotas import DEFAULT, Quotas
 
 
 class Tenant(models.Model):
@@ -15,6 +16,22 @@ class Tenant(models.Model):
     # Every agent is in this group, which holds the grants on the shared and public spaces.
     everyone = models.OneToOneField("auth.Group", models.PROTECT, related_name="+")
     created_at = models.DateTimeField(default=clock.now, editable=False)
+    suspended_at = models.DateTimeField(null=True)
+    # The operator's words, shown to the tenant's people.
+    suspension_reason = models.TextField(blank=True, default="")
+    max_memories = models.PositiveBigIntegerField(default=DEFAULT.memories)
+    max_requests_per_minute = models.PositiveBigIntegerField(default=DEFAULT.requests_per_minute)
+    max_model_tokens = models.PositiveBigIntegerField(default=DEFAULT.model_tokens)
 
     def __str__(self) -> str:
         return self.slug
+
+    @property
+    def quotas(self) -> Quotas:
+        return Quotas(self.max_memories, self.max_requests_per_minute, self.max_model_tokens)
+
+    @quotas.setter
+    def quotas(self, quotas: Quotas) -> None:
+        self.max_memories = quotas.memories
+        self.max_requests_per_minute = quotas.requests_per_minute
+        self.max_model_tokens = quotas.model_tokens
