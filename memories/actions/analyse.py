@@ -10,7 +10,7 @@ from django.conf import settings
 from pydantic import BaseModel
 
 from memories import dates, fence, hooks, index, language_models
-from memories.actions import derive, requests
+from memories.actions import curves, derive, requests
 from memories.dates import Period
 from memories.encoding import encode
 from memories.extraction import parser
@@ -37,6 +37,8 @@ _FINDINGS = [
     "tags_inferred",
     "tenure_start",
     "tenure_end",
+    "stability",
+    "assess_at",
 ]
 
 
@@ -137,7 +139,10 @@ def _read_turns(messages: list[Memory], extractor: Extractor, actor: Actor) -> E
         derive.store(sound, actor=actor)
         for number, message in enumerate(messages):
             if message.id in fresh and message.role != Role.SYSTEM:
-                fresh[message.id].tell_of(_period(turns[number], _from(number, extraction)))
+                locked, statements = fresh[message.id], _from(number, extraction)
+                locked.tell_of(_period(turns[number], statements))
+                if locked.role == Role.USER and not statements and curves.judge_message(locked):
+                    locked.save(update_fields=["stability", "assess_at"])
         _mark_analysed(list(fresh.values()))
     return extraction
 
@@ -157,6 +162,7 @@ def _facts(
             actor=actor,
         )
         fact.speaker = sources[-1].speaker
+        fact.stability = curves.start_of_statement(statement)
         fact.tell_of(statement.period)
         _annotate(fact, [statement])
         fact.fingerprint = fact.current_fingerprint()
@@ -173,6 +179,7 @@ def _read_standalone(memories: list[Memory], extractor: Extractor, actor: Actor)
             if locked := fresh.get(memory.id):
                 statements = _from(number, extraction)
                 _annotate(locked, statements)
+                curves.judge(locked, statements)
                 if locked.kind not in (Kind.EPISODE, Kind.SUMMARY):
                     locked.tell_of(_period(turns[number], statements))
                 locked.save(update_fields=_FINDINGS)
@@ -218,6 +225,8 @@ def _mark_analysed(memories: list[Memory]) -> None:
     Memory.objects.filter(id__in=[memory.id for memory in memories]).update(analysed_at=clock.now())
     for memory in memories:
         if memory.event_start:
-            memory.save(update_fields=["event_start", "event_end"])
+            # A date that is still to come puts off its fading.
+            memory.assess_at = clock.now()
+            memory.save(update_fields=["event_start", "event_end", "assess_at"])
         if memory.event_start or memory.triples:
             index.refresh(memory)

@@ -1,5 +1,6 @@
 """What writes do to a memory's forgetting curve. The caller holds the lock, and saves."""
 
+import re
 from collections.abc import Collection, Sequence
 from datetime import datetime
 from uuid import UUID
@@ -7,11 +8,17 @@ from uuid import UUID
 from memories import retention
 from memories.actions.drafts import DEFAULT_IMPORTANCE
 from memories.extraction.contract import Statement
+from memories.extraction.parser.lexicon import topics
+from memories.extraction.parser.statements import TRIFLE_IMPORTANCE
 from memories.models import Kind, Memory, MemorySource, State
 from tenants import clock
 from tenants.errors import Conflict
 
 FIELDS = ["state", "stability", "last_used_at", "use_count", "assess_at"]
+# Health and diet. Talk that merely touches on anything less is left to fade.
+_VITAL = 0.8
+# In a longer text, one trifling word says little of the whole.
+_NOTE_WORDS = 12
 
 
 def refuse_tombstone(memory: Memory) -> None:
@@ -22,6 +29,18 @@ def refuse_tombstone(memory: Memory) -> None:
 def start_of(memory: Memory) -> float:
     return retention.initial_stability(
         memory.kind, memory.importance, recurs=bool(memory.recurrence)
+    )
+
+
+def start_of_statement(
+    statement: Statement, *, kind: str | None = None, importance: float | None = None
+) -> float:
+    # "I joined Acme" is told as an event, and says where they work from then on.
+    is_standing = statement.kind == Kind.EVENT and (statement.slot or statement.tenure)
+    return retention.initial_stability(
+        kind or (Kind.FACT if is_standing else statement.kind),
+        statement.importance if importance is None else importance,
+        recurs=bool(statement.recurrence),
     )
 
 
@@ -51,14 +70,14 @@ def judge(memory: Memory, statements: Sequence[Statement]) -> None:
     """
     judged = max(
         (
-            retention.initial_stability(
-                each.kind if memory.kind == Kind.FACT else memory.kind,
-                each.importance if memory.importance == DEFAULT_IMPORTANCE else memory.importance,
-                recurs=bool(each.recurrence),
+            start_of_statement(
+                each,
+                kind=None if memory.kind == Kind.FACT else memory.kind,
+                importance=None if memory.importance == DEFAULT_IMPORTANCE else memory.importance,
             )
             for each in statements
         ),
-        default=start_of(memory),
+        default=_start_by_words(memory),
     )
     if memory.version == 1:
         # Read for the first time, so all that it has beyond its start came from use.
@@ -67,6 +86,34 @@ def judge(memory: Memory, statements: Sequence[Statement]) -> None:
     else:
         memory.stability = max(judged, memory.stability) if memory.use_count else judged
     memory.assess_at = clock.now()
+
+
+def judge_message(message: Memory) -> bool:
+    """For one that gave no fact to keep it: "Allergies: peanuts". Says whether S was raised."""
+    importance = _importance_by_words(message.content)
+    judged = retention.initial_stability(message.kind, importance)
+    if importance < _VITAL or judged <= message.stability:
+        return False
+    message.stability, message.assess_at = judged, clock.now()
+    return True
+
+
+def _start_by_words(memory: Memory) -> float:
+    if memory.importance != DEFAULT_IMPORTANCE:
+        return start_of(memory)
+    return retention.initial_stability(memory.kind, _importance_by_words(memory.content))
+
+
+def _importance_by_words(text: str) -> float:
+    """For a note with no clause in it, of which an extractor says nothing: "Peanut allergy"."""
+    words = re.findall(r"[a-z]+", text.lower())
+    singulars = {*words, *(re.sub("ies$", "y", word).removesuffix("s") for word in words)}
+    subjects = {topics.TOPICS.get(word, "") for word in singulars}
+    if weights := [topics.IMPORTANCE[each] for each in subjects & topics.IMPORTANCE.keys()]:
+        return max(weights)
+    # "Park" alone is more often a place or a name.
+    is_trifle = len(words) <= _NOTE_WORDS and (topics.TRIFLES - {"park"}) & singulars
+    return TRIFLE_IMPORTANCE if is_trifle else DEFAULT_IMPORTANCE
 
 
 def release_sources(memory_ids: Collection[UUID]) -> None:

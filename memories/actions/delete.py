@@ -5,7 +5,7 @@ from datetime import datetime
 from uuid import UUID
 
 from memories import access, hooks, index
-from memories.actions import requests, sessions
+from memories.actions import curves, requests, sessions
 from memories.actions.derive import earliest_expiry
 from memories.models import Kind, Memory, MemorySource, Session
 from memories.models.memory import STATEMENT_KINDS
@@ -31,6 +31,7 @@ def destroy(memory_ids: Collection[UUID], action: str, *, actor: Actor) -> None:
         return
     withdraw_derived(memory_ids, actor=actor)
     hooks.withdrawn(memory_ids, actor)
+    curves.release_sources(memory_ids)
     doomed = Memory.objects.filter(id__in=memory_ids)
     session_ids = set(doomed.filter(kind=Kind.MESSAGE).values_list("session", flat=True))
     doomed.only("id").delete()
@@ -82,6 +83,7 @@ def pass_on_expiry(source: Memory) -> None:
     for memory in derived.order_by("id").select_for_update(of=["self"], no_key=True):
         memory.expires_at = _expiry_by_sources(memory)
         memory.save(update_fields=["expires_at"])
+        curves.release_sources([memory.id])
         index.refresh(memory)
 
 

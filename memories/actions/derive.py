@@ -6,10 +6,12 @@ from datetime import datetime
 from uuid import UUID
 
 from memories import index
+from memories.actions import curves
 from memories.actions.drafts import draft
 from memories.actions.remember import insert_or_find
 from memories.encoding import Encoded
 from memories.models import Kind, Memory, MemorySource
+from memories.retention import REPEAT_EVIDENCE
 from tenants import audit, clock
 from tenants.actions import subjects
 from tenants.actors import Actor
@@ -95,8 +97,7 @@ def links_to(memory: Memory, sources: Iterable[Memory], *, essential: bool) -> l
 def _said_again(memory: Memory, again: Memory, actor: Actor) -> None:
     memory.origin = memory.origin or again.origin
     memory.repeated_at = max(memory.last_said_at, again.occurred_at)
-    memory.last_used_at = clock.now()
-    memory.use_count += 1
+    curves.use(memory, clock.now(), REPEAT_EVIDENCE)
     if memory.derived:
         memory.said_at = min(memory.said_at, again.said_at)
         memory.valid_from = min(memory.valid_from, again.valid_from)

@@ -7,13 +7,12 @@ import psycopg.errors
 from django.db import IntegrityError
 
 from memories import access, hooks, index, records
-from memories.actions import delete, requests, sessions, versions
+from memories.actions import curves, delete, requests, sessions, versions
 from memories.encoding import Encoded, encode
 from memories.inputs import MemoryChanges
 from memories.models import Kind, Memory
 from memories.models.memory import STATEMENT_KINDS
 from memories.records import MemoryRecord
-from memories.retention import initial_stability
 from memories.tokens import count_tokens
 from tenants import audit, clock
 from tenants.access import require, space_for
@@ -27,6 +26,9 @@ _MOVING = {"scope", "group"}
 # What was derived from a memory no longer follows from it once one of these has changed.
 _UNDERMINING = {"content", "space_id", "occurred_at", "utc_offset"}
 _READ_AGAIN = {"content", "occurred_at", "utc_offset"}
+# These start its curve again. Otherwise an old memory would be cleared as soon as it was unpinned,
+# or moved out of the public space.
+_RENEWING = {"content", "pinned", "space_id"}
 
 
 @dataclass(frozen=True)
@@ -45,6 +47,7 @@ def edit_memory(memory_id: UUID, changes: MemoryChanges, *, actor: Actor) -> Edi
     with tenant_transaction(actor.tenant.id):
         needed = Permission.SHARE if target and not edits else Permission.WRITE
         memory = access.memory_for(actor, memory_id, needed, lock=True)
+        curves.refuse_tombstone(memory)
         if changes.version not in (None, memory.version):
             raise Conflict(
                 f"The memory is now at version {memory.version}. Read it again, then edit.",
@@ -56,6 +59,7 @@ def edit_memory(memory_id: UUID, changes: MemoryChanges, *, actor: Actor) -> Edi
             access.memory_for(actor, memory_id, Permission.SHARE)
             _move(memory, target, actor)
         if changed := versions.keep(before, memory, actor=actor):
+            _revise_curve(memory, set(changed))
             _revise_analysis(memory, before.kind, set(changed), actor)
             _save(memory, encoded if "content" in changed else None, actor)
             if "expires_at" in changed:
@@ -83,10 +87,10 @@ def _apply(memory: Memory, changes: MemoryChanges, actor: Actor) -> None:
         memory.tokens = count_tokens(changes.content or "")
         if memory.tags_inferred:
             memory.tags = []
-    start = initial_stability(memory.kind, memory.importance)
+    start = curves.start_of(memory)
     for name in changes.model_fields_set & _COPIED_AS_GIVEN:
         setattr(memory, name, getattr(changes, name))
-    memory.stability *= initial_stability(memory.kind, memory.importance) / start
+    curves.rebase(memory, start)
     if "expires_at" in changes.model_fields_set:
         memory.expires_at = actor.tenant.instant(changes.expires_at, field="expires_at")
     if changes.occurred_at:
@@ -115,7 +119,16 @@ def _move(memory: Memory, target: SpaceAccess, actor: Actor) -> None:
         sessions.append(session, [memory])
 
 
+def _revise_curve(memory: Memory, changed: set[str]) -> None:
+    memory.assess_at = clock.now()
+    if changed & _RENEWING:
+        curves.restart(memory, clock.now())
+    if changed & {"expires_at", "pinned", "kind"}:
+        curves.release_sources([memory.id])
+
+
 def _cut_loose(memory: Memory) -> None:
+    curves.release_sources([memory.id])
     memory.source_links.all().delete()
     memory.origin, memory.derived = None, False
 

@@ -6,11 +6,12 @@ from dataclasses import dataclass
 from django.db.models import Q
 
 from memories import access, index
-from memories.actions import requests, versions
+from memories.actions import curves, requests, versions
 from memories.actions.drafts import draft
 from memories.encoding import Encoded, encode
 from memories.inputs import Metadata, NewMemory, Tags
 from memories.models import Memory
+from memories.retention import REPEAT_EVIDENCE
 from tenants import audit, clock
 from tenants.access import SubjectName
 from tenants.actions import subjects
@@ -132,7 +133,7 @@ def _with_same_fingerprints(drafts: Sequence[Memory]) -> Q:
 
 def _repeat(memory: Memory, again: Prepared, actor: Actor) -> list[str]:
     """Saying it again counts as use, and can add to a memory but takes nothing from it."""
-    before = versions.snapshot(memory)
+    before, start = versions.snapshot(memory), curves.start_of(memory)
     if again.new.tags:
         given = [] if memory.tags_inferred else memory.tags
         memory.tags = checked(Tags, given + again.new.tags, field="tags")
@@ -148,8 +149,8 @@ def _repeat(memory: Memory, again: Prepared, actor: Actor) -> list[str]:
         expires_at = again.memory.expires_at
         memory.expires_at = expires_at and max(memory.expires_at, expires_at)
     memory.repeated_at = max(memory.last_said_at, again.memory.occurred_at)
-    memory.last_used_at = clock.now()
-    memory.use_count += 1
+    curves.rebase(memory, start)
+    curves.use(memory, clock.now(), REPEAT_EVIDENCE)
     changed = versions.keep(before, memory, actor=actor)
     memory.save()
     index.refresh(memory)

@@ -10,10 +10,10 @@ from django.conf import settings
 from django.db.models import Exists, OuterRef, Subquery
 
 from memories import access, episodes, fence, index, language_models
-from memories.actions import delete, derive, requests
+from memories.actions import curves, delete, derive, requests
 from memories.embedders import Vectors
 from memories.encoding import encode
-from memories.models import Kind, Memory, MemorySource, Role, SearchRow, Session
+from memories.models import Kind, Memory, MemorySource, Role, SearchRow, Session, State
 from memories.summaries import summarise
 from memories.tokens import count_tokens
 from tenants import audit, clock, jobs
@@ -155,6 +155,7 @@ def _extend(summary: Memory, new: derive.Derived, actor: Actor) -> None:
     summary.content, summary.said_at = new.memory.content, new.memory.said_at
     summary.tokens, summary.updated_at = count_tokens(summary.content), clock.now()
     summary.expires_at = derive.earliest_expiry([summary.expires_at, new.memory.expires_at])
+    curves.restart(summary, clock.now())
     summary.save()
     MemorySource.objects.bulk_create(derive.links_to(summary, new.sources, essential=True))
     index.replace(actor, [(summary, new.encoded)])
@@ -167,7 +168,12 @@ def _summary_of(
     ids = [turn.message.id for turn in turns]
     with tenant_transaction(actor.tenant.id):
         messages = list(Memory.objects.filter(id__in=ids).order_by("position"))
-    if len(messages) < len(ids) or len({message.session_id for message in messages}) > 1:
+    is_cleared = any(message.state == State.CLEARED for message in messages)
+    if (
+        is_cleared
+        or len(messages) < len(ids)
+        or len({message.session_id for message in messages}) > 1
+    ):
         raise _changed()
     passages = so_far.content.splitlines() if so_far else []
     said = [(each.voice, fence.without_fenced(each.content).strip()) for each in messages]

@@ -39,7 +39,7 @@ class BatchOut(BaseModel):
 
 class MemoryQuery(SubjectChoice, PageQuery):
     kind: Kind | None = None
-    state: State | None = None
+    state: State | None = Field(None, description="All but `cleared` unless given")
     session_id: Identifier | None = None
 
 
@@ -121,6 +121,8 @@ def list_memories(request: Request, query: Query[MemoryQuery]) -> HttpResponse:
     actor = request.auth
     rows = access.memories(actor).filter(about(subject_named(actor, query)))
     rows = rows.filter(**query.model_dump(include={"kind", "state"}, exclude_none=True))
+    if query.state is None:
+        rows = rows.exclude(state=State.CLEARED)
     if query.session_id:
         rows = rows.filter(session__name=query.session_id)
     return memory_page(actor, rows, query)
@@ -170,6 +172,6 @@ def memory_history(request: Request, memory_id: UUID, query: Query[PageQuery]) -
     with tenant_transaction(actor.tenant.id):
         memory = access.memory_for(actor, memory_id, Permission.READ)
         page = paginate(access.versions(actor, memory), query, present, order=("version",))
-        if memory.version == 1:
+        if memory.version == 1 or memory.state == State.CLEARED:
             page.results = [present(versions.first(memory))]
     return respond(page)

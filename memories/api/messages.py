@@ -3,7 +3,7 @@ from datetime import datetime
 from typing import Any
 from uuid import UUID
 
-from django.db.models import Count, Max, Min, Sum
+from django.db.models import Count, Max, Min, QuerySet, Sum
 from django.http import HttpResponse
 from ninja import Query
 from pydantic import BaseModel, Field
@@ -12,9 +12,10 @@ from memories import access
 from memories.actions import messages
 from memories.api.memories import memory_page
 from memories.inputs import NewMessages
-from memories.models import Kind
+from memories.models import Kind, Memory, State
 from memories.records import MemoryRecord
 from tenants.access import about, require, space_for, subject_named
+from tenants.actors import Actor
 from tenants.api.auth import Request
 from tenants.api.paging import Page, PageQuery, page_of
 from tenants.api.responses import answer, respond, write_once
@@ -58,6 +59,10 @@ class SessionOut(BaseModel):
     created_at: datetime
 
 
+def _turns(actor: Actor) -> QuerySet[Memory]:
+    return access.memories(actor).filter(kind=Kind.MESSAGE).exclude(state=State.CLEARED)
+
+
 @router.post("/messages", response={201: MessagesOut}, openapi_extra=WRITES_ONCE)
 def add_messages(request: Request, body: NewMessages) -> HttpResponse:
     """Append messages to a session. They can be searched when this returns."""
@@ -84,7 +89,7 @@ def list_sessions(request: Request, query: Query[SessionQuery]) -> HttpResponse:
     subject = subject_named(actor, query)
     with tenant_transaction(actor.tenant.id):
         sessions, cursor = page_of(access.sessions(actor).filter(about(subject)), query)
-        turns = access.memories(actor).filter(session__in=sessions, kind=Kind.MESSAGE)
+        turns = _turns(actor).filter(session__in=sessions)
         totals: dict[UUID, Mapping[str, Any]] = {
             row["session"]: row
             for row in turns.values("session").annotate(
@@ -127,5 +132,5 @@ def list_session_messages(
         session_ids = list(sessions.values_list("id", flat=True))
         if not session_ids:
             raise NotFound("There is no such session. Give the user_id that it was stored with.")
-        rows = access.memories(actor).filter(session__in=session_ids, kind=Kind.MESSAGE)
+        rows = _turns(actor).filter(session__in=session_ids)
         return memory_page(actor, rows, query, order=("session_id", "position"))
