@@ -1,28 +1,39 @@
 from typing import Any
-from uuid import UUID
 
-from memories import access
+from django.db.models import Q
+
+from memories import oversight
+from memories.admin.display import TIER_NAMES
 from memories.admin.spaces import space_choices
 from memories.models import Kind, State
+from tenants import clock
 from tenants.actors import Actor
-from tenants.admin.filters import ChoiceFilter
-from tenants.models import Permission
+from tenants.admin.filters import ChoiceFilter, TypedFilter, YesOrNoFilter, as_id
+from tenants.models import Permission, SubjectKind
+
+SUPERSEDED = "superseded"
+
+
+class ByUser(TypedFilter):
+    title = "end user"
+    parameter_name = "user"
+    unset = "Anyone"
+
+    def condition(self, value: str) -> Q:
+        return Q(subject__kind=SubjectKind.USER, subject__name=value)
 
 
 class BySubject(ChoiceFilter):
-    """Chosen by a link in the list, since a tenant may have too many end users to offer."""
+    """Chosen by a link, which then holds no name, and so leaves none in a log."""
 
-    title = "subject"
+    title = "about"
     parameter_name = "subject"
+    unset = "Anyone"
 
     def options(self, actor: Actor) -> list[tuple[Any, str]]:
-        try:
-            chosen = UUID(self.value() or "")
-        except ValueError:
-            return []
-        # Through a memory, so that the name shows only to someone who can see it there.
-        about = access.memories(actor).filter(subject=chosen)
-        return [(chosen, name or "") for name in about.values_list("subject__name", flat=True)[:1]]
+        chosen = as_id(self.value())
+        found = oversight.subjects(actor).filter(id=chosen) if chosen else ()
+        return [(subject.id, str(subject)) for subject in found]
 
 
 class BySpace(ChoiceFilter):
@@ -34,16 +45,51 @@ class BySpace(ChoiceFilter):
 
 
 class ByKind(ChoiceFilter):
-    title = "kind"
-    parameter_name = "kind"
-
-    def options(self, actor: Actor) -> list[tuple[Any, str]]:
-        return [(kind.value, str(kind.label)) for kind in Kind]
+    title = parameter_name = "kind"
+    among = Kind
 
 
 class ByState(ChoiceFilter):
-    title = "state"
-    parameter_name = "state"
+    title = parameter_name = "state"
+    among = State
 
     def options(self, actor: Actor) -> list[tuple[Any, str]]:
-        return [(state.value, str(state.label)) for state in State]
+        return [*super().options(actor), (SUPERSEDED, "Superseded or ended")]
+
+    def condition(self, value: str) -> Q:
+        return Q(valid_to__lte=clock.now()) if value == SUPERSEDED else Q(state=value)
+
+
+class ByTier(ChoiceFilter):
+    title = parameter_name = "tier"
+
+    def options(self, actor: Actor) -> list[tuple[Any, str]]:
+        return list(TIER_NAMES.items())
+
+
+class ByDispute(YesOrNoFilter):
+    title = parameter_name = "disputed"
+
+    def holds(self, actor: Actor) -> Q:
+        """As `access.is_disputed`: who reads only one side is not told."""
+        return Q(disputed_in__overlap=actor.space_ids(Permission.READ))
+
+
+class ByPin(YesOrNoFilter):
+    title = parameter_name = "pinned"
+
+    def holds(self, actor: Actor) -> Q:
+        return Q(pinned=True)
+
+
+class ByMatch(ChoiceFilter):
+    """It changes how the search box is read, and narrows nothing itself."""
+
+    title = parameter_name = "match"
+    unset = "Meaning"
+
+    def options(self, actor: Actor) -> list[tuple[Any, str]]:
+        return [("words", "Exact words")]
+
+    def condition(self, value: str) -> Q:
+        return Q()

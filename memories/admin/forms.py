@@ -1,6 +1,7 @@
 import json
 from datetime import datetime
 from typing import Any
+from uuid import UUID
 
 from django import forms
 from pydantic_core import from_json
@@ -10,8 +11,9 @@ from memories.actions import delete, edit, remember
 from memories.actions.drafts import DEFAULT_IMPORTANCE
 from memories.admin.spaces import space_choices
 from memories.inputs import MemoryChanges, NewMemory
-from memories.models import Kind, Memory
+from memories.models import Kind, Memory, State
 from tenants import clock
+from tenants.actors import SpaceAccess
 from tenants.admin import fields
 from tenants.admin.display import local
 from tenants.admin.forms import ConsoleForm, Done, RowForm
@@ -20,6 +22,11 @@ from tenants.inputs import Time, checked, text_fault
 from tenants.models import Permission, Scope
 
 _WORDING = ("content", "kind", "tags", "metadata", "importance", "expires_at", "pinned")
+_AUDIENCES = {
+    Scope.GROUP: "The agents in the group {}",
+    Scope.SHARED: "Every agent (shared)",
+    Scope.PUBLIC: "Every agent, for every end user (public)",
+}
 
 
 class _WordingForm(ConsoleForm):
@@ -70,10 +77,8 @@ class _WordingForm(ConsoleForm):
         return moment
 
 
-class AddMemory(_WordingForm):
-    title = "Add a memory"
-    button = "Add"
-    field_order = ["content", "space", "user_id"]
+class DestinationForm(ConsoleForm):
+    """Asks where something new goes, and whom it is about."""
 
     space = forms.ChoiceField(
         help_text="Decides which agents recall it.", widget=widgets.UnfoldAdminSelectWidget
@@ -86,12 +91,8 @@ class AddMemory(_WordingForm):
         fields.offer(self.fields["space"], space_choices(self.actor, Permission.WRITE))
         self.initial["space"] = next(s.id for s in self.actor.spaces if s.scope == Scope.SHARED)
 
-    def perform(self) -> Done:
-        space = next(s for s in self.actor.spaces if str(s.id) == self.cleaned_data["space"])
-        new = checked(NewMemory, {name: self.cleaned_data[name] for name in (*_WORDING, "user_id")})
-        stored = remember.remember_in(space, new, actor=self.actor)
-        message = "The memory was added." if stored.is_new else "This memory was there already."
-        return Done(message, stored.memory)
+    def chosen_space(self) -> SpaceAccess:
+        return self.actor.space(UUID(self.cleaned_data["space"]))
 
     def refuse(self, problem: Problem) -> None:
         super().refuse(
@@ -99,7 +100,25 @@ class AddMemory(_WordingForm):
         )
 
 
-class EditMemory(_WordingForm, RowForm[Memory]):
+class AddMemory(_WordingForm, DestinationForm):
+    title = "Add a memory"
+    button = "Add"
+    field_order = ["content", "space", "user_id"]
+
+    def perform(self) -> Done:
+        new = checked(NewMemory, {name: self.cleaned_data[name] for name in (*_WORDING, "user_id")})
+        stored = remember.remember_in(self.chosen_space(), new, actor=self.actor)
+        message = "The memory was added." if stored.is_new else "This memory was there already."
+        return Done(message, stored.memory)
+
+
+class _LiveMemoryForm(RowForm[Memory]):
+    @classmethod
+    def applies_to(cls, row: Memory) -> bool:
+        return row.state != State.CLEARED
+
+
+class EditMemory(_WordingForm, _LiveMemoryForm):
     title = "Edit the memory"
     explanation = "What it says now is kept as an earlier version."
 
@@ -128,6 +147,72 @@ class EditMemory(_WordingForm, RowForm[Memory]):
         edited = edit.edit_memory(self.row.id, checked(MemoryChanges, changes), actor=self.actor)
         is_same = edited.memory.version == self.row.version
         return Done("Nothing was changed." if is_same else "The memory was saved.", self.row)
+
+
+class PinMemory(_LiveMemoryForm):
+    title = "Pin the memory"
+    link = button = "Pin"
+    explanation = "A pinned memory does not fade."
+    is_instant = True
+
+    @classmethod
+    def applies_to(cls, row: Memory) -> bool:
+        return super().applies_to(row) and not row.pinned
+
+    def perform(self) -> Done:
+        edit.edit_memory(self.row.id, MemoryChanges(pinned=True), actor=self.actor)
+        return Done("The memory is pinned, and will not fade.", self.row)
+
+
+class UnpinMemory(RowForm[Memory]):
+    title = "Unpin the memory"
+    link = button = "Unpin"
+    explanation = "It then fades unless it is used."
+    is_instant = True
+
+    @classmethod
+    def applies_to(cls, row: Memory) -> bool:
+        return row.pinned
+
+    def perform(self) -> Done:
+        edit.edit_memory(self.row.id, MemoryChanges(pinned=False), actor=self.actor)
+        return Done("The memory is no longer pinned.", self.row)
+
+
+class ShareMemory(_LiveMemoryForm):
+    title = "Share the memory"
+    link = button = "Share"
+    explanation = (
+        "It moves to the space that you choose, and what was derived from it is derived again "
+        "there. Its earlier versions stay as private as they were."
+    )
+
+    space = forms.ChoiceField(label="Who recalls it", widget=widgets.UnfoldAdminRadioSelectWidget)
+
+    @classmethod
+    def applies_to(cls, row: Memory) -> bool:
+        return super().applies_to(row) and not row.derived and row.document_id is None
+
+    @property
+    def quotation(self) -> str:
+        return self.row.content
+
+    def prepare(self) -> None:
+        offered = [
+            (space.id, _AUDIENCES[space.scope].format(space.group))
+            for scope in _AUDIENCES
+            for space in sorted(self.actor.spaces, key=lambda each: each.group or "")
+            if space.scope == scope
+            and space.id != self.row.space_id
+            and not (scope == Scope.PUBLIC and self.row.subject_id)
+        ]
+        fields.offer(self.fields["space"], offered)
+
+    def perform(self) -> Done:
+        space = self.actor.space(UUID(self.cleaned_data["space"]))
+        changes = MemoryChanges(scope=space.scope, group=space.group)
+        edit.edit_memory(self.row.id, changes, actor=self.actor)
+        return Done("The memory was moved.", self.row)
 
 
 class DeleteMemory(RowForm[Memory]):

@@ -7,7 +7,7 @@ from tenants import access
 from tenants.actions import agents, grants
 from tenants.actors import Actor
 from tenants.admin import fields
-from tenants.admin.display import links, when, yes_or_no
+from tenants.admin.display import badge, link, links, page_of, when, yes_or_no
 from tenants.admin.filters import ChoiceFilter
 from tenants.admin.forms import ConsoleForm, Done, RowForm
 from tenants.admin.section import Section
@@ -100,7 +100,7 @@ class AgentSection(Section[Agent]):
     add_form = AddAgent
     row_forms = {"edit": EditAgent}
     filters = [ByGroup]
-    list_display = ["name", "switched_on", "groups", "added"]
+    list_display = ["name", "status", "groups", "added"]
     ordering = ["name"]
     search_fields = ["name"]
     search_help_text = "Search by name"
@@ -116,19 +116,21 @@ class AgentSection(Section[Agent]):
     def facts(self, row: Agent, actor: Actor) -> dict[str, object]:
         facts: dict[str, object] = {
             "Name": row.name,
-            "Switched on": yes_or_no(row.is_active),
+            "Status": self.status(row),
             "Groups": links(_groups_of(row)),
             "May write public memories": yes_or_no(access.writes_public(actor, row)),
             "Added": self.added(row),
         }
+        for space in access.spaces(actor, Permission.READ).filter(agent=row):
+            facts["Private space"] = link(page_of(space), "Its grants and memories")
         if actor.manages_tenant:
             keys = access.keys(actor).filter(agent=row).order_by("id")
             facts["Active keys"] = links(key for key in keys if key.status == "active")
         return facts
 
-    @display(boolean=True, ordering="is_active")
-    def switched_on(self, agent: Agent) -> bool:
-        return agent.is_active
+    @display(ordering="is_active")
+    def status(self, agent: Agent) -> str:
+        return badge("On", "good") if agent.is_active else badge("Switched off", "warn")
 
     def groups(self, agent: Agent) -> str:
         return links(_groups_of(agent))

@@ -1,10 +1,11 @@
 """Values as the console writes them."""
 
+import json
 from collections.abc import Iterable
 from datetime import datetime
-from typing import Literal
+from typing import Any, Literal
 
-from django.db.models import Model
+from django.db.models import Model, QuerySet
 from django.urls import reverse
 from django.utils import timezone
 from django.utils.html import format_html, format_html_join
@@ -15,6 +16,7 @@ from tenants import clock
 
 Tone = Literal["", "good", "warn", "danger", "info", "accent"]
 
+_MOST_COUNTED = 10_000
 _UNITS = [("year", 365 * 86400), ("month", 30 * 86400), ("day", 86400), ("hour", 3600)]
 
 
@@ -57,6 +59,10 @@ def badge(text: object, tone: Tone = "") -> SafeString:
     return format_html('<span class="console-badge" data-tone="{}">{}</span>', tone, text)
 
 
+def badges(texts: Iterable[object]) -> SafeString:
+    return format_html_join(" ", "{}", ([badge(text)] for text in texts))
+
+
 def shortened(text: str, characters: int) -> str:
     return Truncator(text[: 2 * characters]).chars(characters)
 
@@ -64,6 +70,21 @@ def shortened(text: str, characters: int) -> str:
 def excerpt(text: str, characters: int = 160) -> SafeString:
     html = '<span class="console-excerpt" dir="auto">{}</span>'
     return format_html(html, shortened(text, characters))
+
+
+def code(text: object) -> SafeString:
+    return format_html('<code class="console-code">{}</code>', text)
+
+
+def as_json(value: object) -> str:
+    text = json.dumps(value, indent=2, ensure_ascii=False)
+    return format_html('<pre class="console-code">{}</pre>', text) if value else ""
+
+
+def count_up_to(rows: QuerySet[Any], most: int = _MOST_COUNTED) -> str:
+    """A count whose cost has a bound: "10,000+"."""
+    count = rows.order_by().values("pk")[: most + 1].count()
+    return f"{most:,}+" if count > most else f"{count:,}"
 
 
 def yes_or_no(value: bool) -> str:

@@ -1,14 +1,20 @@
 """A console form gathers an action's arguments, calls it, and shows its refusal."""
 
+import logging
 from dataclasses import dataclass
 from typing import Any, ClassVar, Generic, TypeVar
 
 from django import forms
+from django.db import DatabaseError
 from django.db.models import Model
 from django.http import QueryDict
+from django.utils.datastructures import MultiValueDict
 
 from tenants.actors import Actor
-from tenants.errors import Problem
+from tenants.errors import Problem, Unavailable
+from tenants.rls import tenant_transaction
+
+logger = logging.getLogger(__name__)
 
 M = TypeVar("M", bound=Model)
 
@@ -29,6 +35,15 @@ class ShownOnce:
     context: dict[str, Any]
 
 
+def database_refusal(error: DatabaseError) -> Problem:
+    """Its message may quote a row, so only its class is logged."""
+    logger.error("The database refused a console request: %s", type(error.__cause__ or error))
+    return Unavailable(
+        "The database could not do this just now, perhaps because someone else was changing the "
+        "same thing. Try again."
+    )
+
+
 class ConsoleForm(forms.Form):
     title: ClassVar[str]
     button: ClassVar[str] = "Save"
@@ -37,8 +52,14 @@ class ConsoleForm(forms.Form):
 
     tenant = forms.UUIDField(widget=forms.HiddenInput)
 
-    def __init__(self, data: QueryDict | None, *, actor: Actor) -> None:
-        super().__init__(data, initial={"tenant": actor.tenant.id})
+    def __init__(
+        self,
+        data: QueryDict | None,
+        files: MultiValueDict[str, Any] | None = None,
+        *,
+        actor: Actor,
+    ) -> None:
+        super().__init__(data, files, initial={"tenant": actor.tenant.id})
         self.actor = actor
         self.prepare()
 
@@ -52,6 +73,19 @@ class ConsoleForm(forms.Form):
     def perform(self) -> Done | ShownOnce:
         """Call the action. Runs outside any transaction: open one to join several actions."""
         raise NotImplementedError
+
+    def submit(self) -> Done | ShownOnce | None:
+        """Check and perform. None if the form is to be shown, with any refusal on it."""
+        try:
+            with tenant_transaction(self.actor.tenant.id):
+                if not self.is_valid():
+                    return None
+            return self.perform()
+        except Problem as problem:
+            self.refuse(problem)
+        except DatabaseError as error:
+            self.refuse(database_refusal(error))
+        return None
 
     def clean_tenant(self) -> None:
         if self.cleaned_data["tenant"] != self.actor.tenant.id:
@@ -68,6 +102,8 @@ class RowForm(ConsoleForm, Generic[M]):
     """A form about a row that exists. `link` is its button on that row's page."""
 
     link: ClassVar[str] = "Edit"
+    # That button does it at once, for what is harmless and asks nothing.
+    is_instant: ClassVar[bool] = False
 
     def __init__(self, data: QueryDict | None, *, row: M, actor: Actor) -> None:
         self.row = row

@@ -50,6 +50,7 @@ class EditGroup(_GroupForm, RowForm[AgentGroup]):
 class GroupSection(Section[AgentGroup]):
     icon = "groups"
     summary = "Agents that share a space."
+    when_empty = "Put agents in a group to give them memories that only they recall."
     add_form = AddGroup
     row_forms = {"edit": EditGroup}
     list_display = ["name", "members", "added"]

@@ -4,14 +4,13 @@ from typing import Any
 from django import forms
 from django.contrib.admin import display
 from django.db.models import Q, QuerySet
-from django.template.loader import render_to_string
 from unfold import widgets
 
 from tenants import access, clock
 from tenants.actions import keys
 from tenants.actors import Actor
 from tenants.admin import fields
-from tenants.admin.display import links, when
+from tenants.admin.display import Tone, ago, badge, badges, links, shortened, when
 from tenants.admin.filters import ChoiceFilter
 from tenants.admin.forms import ConsoleForm, Done, RowForm, ShownOnce
 from tenants.admin.section import Section
@@ -30,7 +29,7 @@ _GRACE_HOURS = {
     24: "Works for a day",
     168: "Works for a week",
 }
-_STATUS_COLOURS = {"active": "success", "expired": "warning", "revoked": "danger"}
+_TONES: dict[str, Tone] = {"active": "good", "expired": "warn", "revoked": "danger"}
 
 
 def _reveal(key: keys.IssuedKey) -> ShownOnce:
@@ -110,7 +109,7 @@ class ByStatus(ChoiceFilter):
     parameter_name = "status"
 
     def options(self, actor: Actor) -> list[tuple[Any, str]]:
-        return [(status, status.capitalize()) for status in _STATUS_COLOURS]
+        return [(status, status.capitalize()) for status in _TONES]
 
     def condition(self, value: str) -> Q:
         unrevoked, past = Q(revoked_at=None), Q(expires_at__lte=clock.now())
@@ -152,7 +151,7 @@ class KeySection(Section[ApiKey]):
             "Agent": links([row.agent]),
             "Status": self.status(row),
             "Capabilities": self.may(row),
-            "Pinned to": self.pinned_to(row),
+            "Pinned to": links([row.pinned_user] if row.pinned_user else []),
             "Created": when(row.created_at),
             "Expires": self.expires(row),
             "Last used": self.last_used(row),
@@ -160,15 +159,14 @@ class KeySection(Section[ApiKey]):
         }
 
     def status(self, key: ApiKey) -> str:
-        context = {"text": key.status, "variant": _STATUS_COLOURS[key.status]}
-        return render_to_string("unfold/helpers/label.html", context)
+        return badge(key.status.capitalize(), _TONES[key.status])
 
     @display(description="capabilities")
     def may(self, key: ApiKey) -> str:
-        return ", ".join(key.capabilities)
+        return badges(key.capabilities)
 
     def pinned_to(self, key: ApiKey) -> str:
-        return str(key.pinned_user or "")
+        return shortened(str(key.pinned_user or ""), 32)
 
     @display(ordering="expires_at")
     def expires(self, key: ApiKey) -> str:
@@ -176,4 +174,4 @@ class KeySection(Section[ApiKey]):
 
     @display(ordering="last_used_at")
     def last_used(self, key: ApiKey) -> str:
-        return when(key.last_used_at, otherwise="Never")
+        return ago(key.last_used_at, otherwise="Never")

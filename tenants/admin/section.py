@@ -12,7 +12,7 @@ from uuid import UUID
 from django.contrib import messages
 from django.contrib.admin import ShowFacets
 from django.db.models import QuerySet
-from django.http import HttpRequest, HttpResponse, QueryDict
+from django.http import HttpRequest, HttpResponse, JsonResponse, QueryDict
 from django.shortcuts import redirect
 from django.urls import URLPattern, path, reverse
 from django.utils.text import capfirst
@@ -20,28 +20,32 @@ from unfold.admin import ModelAdmin
 
 from tenants import access
 from tenants.actors import Actor
-from tenants.admin.filters import ChoiceFilter
+from tenants.admin.display import page_of
+from tenants.admin.filters import Filter
 from tenants.admin.forms import ConsoleForm, Done, M, RowForm, ShownOnce
+from tenants.admin.listing import Listing
 from tenants.admin.page import Entry
 from tenants.admin.site import ConsoleSite, View, opens_own_transactions
 from tenants.admin.visits import actor_of, find
-from tenants.errors import Forbidden, Problem
+from tenants.errors import Forbidden
 from tenants.rls import tenant_transaction
 
 
 class Section(Entry, ModelAdmin, Generic[M]):
     summary: ClassVar[str]
+    # What an empty list says of how rows come to be there.
+    when_empty: ClassVar[str] = ""
     add_form: ClassVar[type[ConsoleForm] | None] = None
     # By the last part of their address.
     row_forms: ClassVar[Mapping[str, type[RowForm[Any]]]] = {}
-    filters: ClassVar[Sequence[type[ChoiceFilter]]] = ()
+    filters: ClassVar[Sequence[type[Filter]]] = ()
     detail_template: ClassVar[str] = "console/detail.html"
 
     admin_site: ConsoleSite
     actions = None
+    change_list_template = "console/list.html"
     list_per_page = 50
     show_facets = ShowFacets.NEVER
-    show_full_result_count = False
 
     def rows(self, actor: Actor) -> QuerySet[M]:
         """All that the actor may see, from `access`."""
@@ -49,13 +53,20 @@ class Section(Entry, ModelAdmin, Generic[M]):
 
     def facts(self, row: M, actor: Actor) -> dict[str, object]:
         """The labels and values on a row's page."""
-        raise NotImplementedError
+        return {}
+
+    def name_of(self, row: M) -> str:
+        return str(row)
 
     def detail_context(self, request: HttpRequest, row: M) -> dict[str, Any]:
         return {}
 
     def note_shown(self, rows: Sequence[M], actor: Actor) -> None:
         """Called with the rows that a page is about to show."""
+
+    def more_urls(self) -> list[URLPattern]:
+        """Make each with `route`."""
+        return []
 
     @property
     def heading(self) -> str:
@@ -64,25 +75,26 @@ class Section(Entry, ModelAdmin, Generic[M]):
     def url(self, name: str, *arguments: UUID) -> str:
         return reverse(f"admin:{self._route_name(name)}", args=arguments)
 
-    def get_urls(self) -> list[URLPattern]:
-        def route(pattern: str, view: View, name: str, **options: Any) -> URLPattern:
-            guarded = self.admin_site.admin_view(view)
-            return path(pattern, guarded, options, self._route_name(name))
+    def route(self, pattern: str, view: View, name: str, **options: Any) -> URLPattern:
+        guarded = self.admin_site.admin_view(view, admit=self._admit_to_section)
+        return path(pattern, guarded, options, self._route_name(name))
 
+    def get_urls(self) -> list[URLPattern]:
+        adding = [self.add_form] if self.add_form else []
         return [
-            route("", self.changelist_view, "changelist"),
-            *(
-                [route("add/", self.add_page, "add", form_class=self.add_form)]
-                if self.add_form
-                else []
-            ),
+            self.route("", self.changelist_view, "changelist"),
+            *(self.route("add/", self.add_page, "add", form_class=each) for each in adding),
             # Django's lists and breadcrumbs link to a row by the name "change".
-            route("<uuid:row_id>/", self.detail_page, "change"),
+            self.route("<uuid:row_id>/", self.detail_page, "change"),
             *(
-                route(f"<uuid:row_id>/{name}/", self.row_form_page, name, form_class=form_class)
-                for name, form_class in self.row_forms.items()
+                self.route(f"<uuid:row_id>/{name}/", self.row_form_page, name, form_class=each)
+                for name, each in self.row_forms.items()
             ),
+            *self.more_urls(),
         ]
+
+    def get_changelist(self, request: HttpRequest, **kwargs: Any) -> Any:
+        return Listing
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[M]:
         return self.rows(actor_of(request))
@@ -113,38 +125,40 @@ class Section(Entry, ModelAdmin, Generic[M]):
         return False
 
     def changelist_view(self, request: HttpRequest, extra_context: Any = None) -> Any:
-        actor = self._admit(request)
-        response = super().changelist_view(request, {"title": self.heading})
+        context = {"title": self.heading, "summary": self.summary, "crumbs": self._crumbs()}
+        response = super().changelist_view(request, context | (extra_context or {}))
         if changelist := (getattr(response, "context_data", None) or {}).get("cl"):
-            self.note_shown(list(changelist.result_list), actor)
-            if not (changelist.query or changelist.has_active_filters):
-                # Unless the two are equal, Unfold offers to "show all".
-                changelist.full_result_count = changelist.result_count
+            self.note_shown(list(changelist.result_list), actor_of(request))
         return response
 
     def detail_page(self, request: HttpRequest, row_id: UUID) -> HttpResponse:
-        actor = self._admit(request)
-        row = self._row(row_id, actor)
-        self.note_shown([row], actor)
-        context = {
-            "title": capfirst(str(row)),
+        row = self._row(row_id, actor_of(request))
+        self.note_shown([row], actor_of(request))
+        return self.row_page(request, row, self.detail_template, self.detail_context(request, row))
+
+    def row_page(
+        self, request: HttpRequest, row: M, template: str, context: dict[str, Any]
+    ) -> HttpResponse:
+        """A page that extends console/detail.html."""
+        actor = actor_of(request)
+        shared = {
+            "title": self.name_of(row),
             "original": row,
+            "tenant_id": actor.tenant.id,
             "facts": self.facts(row, actor),
             "buttons": [
-                (form_class.link, self.url(name, row_id), form_class.is_destructive)
+                (self.url(name, row.pk), form_class.link, _manner(form_class))
                 for name, form_class in self.row_forms.items()
                 if form_class.is_open_to(actor) and form_class.applies_to(row)
             ],
         }
-        return self._page(
-            request, self.detail_template, context | self.detail_context(request, row)
-        )
+        return self._page(request, template, shared | context)
 
     @opens_own_transactions
     def add_page(self, request: HttpRequest, form_class: type[ConsoleForm]) -> HttpResponse:
         actor = self._admit(request, form_class)
         with tenant_transaction(actor.tenant.id):
-            form = form_class(_submitted(request), actor=actor)
+            form = form_class(_submitted(request), request.FILES or None, actor=actor)
         return self._submit(request, form) or self._form_page(request, form, self.url("changelist"))
 
     @opens_own_transactions
@@ -164,20 +178,16 @@ class Section(Entry, ModelAdmin, Generic[M]):
 
     def _submit(self, request: HttpRequest, form: ConsoleForm) -> HttpResponse | None:
         """What follows a form that went through, or None if it is to be shown."""
-        with tenant_transaction(form.actor.tenant.id):
-            if not form.is_valid():
-                return None
-        try:
-            outcome = form.perform()
-        except Problem as problem:
-            form.refuse(problem)
-            return None
-        match outcome:
+        match form.submit():
             case ShownOnce(template, context):
                 return self._page(request, template, context)
             case Done(message, row):
                 messages.success(request, message)
-                return redirect(self.url("change", row.pk) if row else self.url("changelist"))
+                return redirect(page_of(row) if row else self.url("changelist"))
+        return None
+
+    def _admit_to_section(self, request: HttpRequest) -> None:
+        self._admit(request)
 
     def _admit(self, request: HttpRequest, form_class: type[ConsoleForm] | None = None) -> Actor:
         """Comes before a row is looked for, so that the refusal says nothing of its id."""
@@ -197,10 +207,36 @@ class Section(Entry, ModelAdmin, Generic[M]):
         return self._page(request, "console/form.html", context)
 
     def _page(self, request: HttpRequest, template: str, context: dict[str, Any]) -> HttpResponse:
-        return self.admin_site.page(request, template, {"opts": self.opts, **context})
+        shared = {"opts": self.opts, "crumbs": self._crumbs(context.get("original"))}
+        return self.admin_site.page(request, template, shared | context)
+
+    def _crumbs(self, row: M | None = None) -> list[tuple[str, str]]:
+        crumbs = [(self.heading, self.url("changelist"))]
+        return [*crumbs, (self.name_of(row), page_of(row))] if row else crumbs
 
     def _route_name(self, name: str) -> str:
         return f"{self.opts.app_label}_{self.opts.model_name}_{name}"
+
+
+class WatchedSection(Section[M]):
+    """For rows that a worker changes. Their page loads again when `stage_of` has changed."""
+
+    def stage_of(self, row: M) -> str:
+        """Empty once the work has ended."""
+        raise NotImplementedError
+
+    def more_urls(self) -> list[URLPattern]:
+        return [self.route("<uuid:row_id>/stage/", self.stage_view, "stage")]
+
+    def detail_context(self, request: HttpRequest, row: M) -> dict[str, Any]:
+        return {"stage": self.stage_of(row), "stage_url": self.url("stage", row.pk)}
+
+    def stage_view(self, request: HttpRequest, row_id: UUID) -> HttpResponse:
+        return JsonResponse({"stage": self.stage_of(self._row(row_id, actor_of(request)))})
+
+
+def _manner(form_class: type[RowForm[Any]]) -> str:
+    return "instant" if form_class.is_instant else "danger" if form_class.is_destructive else ""
 
 
 def _submitted(request: HttpRequest) -> QueryDict | None:

@@ -5,6 +5,7 @@ from functools import wraps
 from http import HTTPStatus
 from typing import Any, TypeVar, cast
 
+from django.db import OperationalError
 from django.http import Http404, HttpRequest, HttpResponse, HttpResponseBase
 from django.shortcuts import redirect
 from django.template.response import SimpleTemplateResponse, TemplateResponse
@@ -14,8 +15,9 @@ from unfold.sites import UnfoldAdminSite
 
 from tenants.admin import visits
 from tenants.admin.entry import LoginForm, SwitchForm
+from tenants.admin.forms import database_refusal
 from tenants.admin.page import Menu, Page
-from tenants.errors import Forbidden, NotFound, Problem
+from tenants.errors import NotFound, Problem
 from tenants.rls import tenant_transaction
 
 View = Callable[..., HttpResponseBase]
@@ -40,7 +42,7 @@ def opens_own_transactions(view: V) -> V:
 class ConsoleSite(UnfoldAdminSite):
     login_form = LoginForm
     index_title = "Overview"
-    index_template = "console/overview.html"
+    home: Page
 
     def __init__(self, name: str = "admin") -> None:
         super().__init__(name)
@@ -52,6 +54,9 @@ class ConsoleSite(UnfoldAdminSite):
 
     def add_page(self, page_class: type[Page]) -> None:
         self._entries.append(page_class(self))
+
+    def set_home(self, page_class: type[Page]) -> None:
+        self.home = page_class(self)
 
     def has_permission(self, request: HttpRequest) -> bool:
         return visits.find(request) is not None
@@ -72,8 +77,10 @@ class ConsoleSite(UnfoldAdminSite):
                     response = view(request, *args, **kwargs)
                 except Http404:
                     response = self._refusal(request, NotFound("There is no such page."))
-                except (Forbidden, NotFound) as problem:
+                except Problem as problem:
                     response = self._refusal(request, problem)
+                except OperationalError as error:
+                    response = self._refusal(request, database_refusal(error))
                 with tenant_transaction(tenant.id):
                     return _finished(response)
 
@@ -106,30 +113,22 @@ class ConsoleSite(UnfoldAdminSite):
     def get_sidebar_list(self, request: HttpRequest) -> list[dict[str, Any]]:
         visit = visits.require(request)
         menus: dict[Menu, list[dict[str, Any]]] = {menu: [] for menu in Menu}
-        menus[Menu.WORK].append(_link(self.index_title, "home", reverse("admin:index")))
-        for each in self._entries:
-            if each.is_open_to(visit.actor):
-                url = each.url() if isinstance(each, Page) else each.url("changelist")
-                menus[each.menu].append(
-                    _link(each.heading, each.icon, url, each.badge(visit.actor))
-                )
+        home = reverse("admin:index")
+        menus[Menu.WORK].append(_link(self.index_title, "space_dashboard", home, request))
+        # A view that opens its own transactions comes here outside one, and badges count rows.
+        with tenant_transaction(visit.actor.tenant.id):
+            for each in self._entries:
+                if each.is_open_to(visit.actor):
+                    url = each.url() if isinstance(each, Page) else each.url("changelist")
+                    link = _link(each.heading, each.icon, url, request)
+                    menus[each.menu].append(link | {"badge": each.badge(visit.actor)})
         if len(visit.memberships) > 1:
-            switch = _link(SwitchForm.title, "swap_horiz", reverse("admin:switch_tenant"))
+            switch = _link(SwitchForm.title, "swap_horiz", reverse("admin:switch_tenant"), request)
             menus[Menu.SETTINGS].append(switch)
-        return [
-            {"title": menu.value, "items": self._get_navigation_items(request, links)}
-            for menu, links in menus.items()
-            if links
-        ]
+        return [{"title": menu.value, "items": links} for menu, links in menus.items() if links]
 
-    def index(
-        self, request: HttpRequest, extra_context: dict[str, Any] | None = None
-    ) -> TemplateResponse:
-        sections = [
-            (each, each.url("changelist"), each.get_queryset(request).count())
-            for each in self._open(request)
-        ]
-        return super().index(request, {"sections": sections})
+    def index(self, request: HttpRequest, extra_context: Any = None) -> Any:
+        return self.home.view(request)
 
     def app_index(self, request: HttpRequest, app_label: str, extra_context: Any = None) -> Any:
         """Django links to a page for each app, a division that means nothing to a person."""
@@ -144,19 +143,15 @@ class ConsoleSite(UnfoldAdminSite):
         context = {"title": form.title, "form": form, "back": reverse("admin:index")}
         return self.page(request, "console/form.html", context)
 
-    def _open(self, request: HttpRequest) -> list[Any]:
-        """The sections that this person may see, in the order of their registration."""
-        return [each for each in self._registry.values() if each.has_view_permission(request)]
-
     def _refusal(self, request: HttpRequest, problem: Problem) -> HttpResponse:
         title = HTTPStatus(problem.status).phrase.capitalize()
         context = {"title": title, "detail": problem.detail}
         return self.page(request, "console/refusal.html", context, problem.status)
 
 
-def _link(title: str, icon: str, url: str, badge: str = "") -> dict[str, Any]:
-    link: dict[str, Any] = {"title": title, "icon": icon, "link": url}
-    return link | {"badge": True, "badge_callback": badge} if badge else link
+def _link(title: str, icon: str, url: str, request: HttpRequest) -> dict[str, Any]:
+    is_inside = url != reverse("admin:index") and request.path.startswith(url)
+    return {"title": title, "icon": icon, "link": url, "active": is_inside or request.path == url}
 
 
 def _finished(response: HttpResponseBase) -> HttpResponseBase:

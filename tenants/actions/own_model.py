@@ -1,0 +1,76 @@
+"""A tenant's own choice of language model.
+
+The server sends requests wherever a model's address points, and without an address it may use
+the machine's own credentials. So a tenant chooses only among the operator's addresses.
+"""
+
+import re
+
+from django.conf import settings
+
+from tenants import access, audit, encryption, model_choice
+from tenants.actors import Actor
+from tenants.errors import Forbidden, Invalid
+from tenants.models import LanguageModel
+from tenants.rls import tenant_transaction
+
+# The one protocol whose client takes nothing from the machine once it has an address and a key.
+PROTOCOL = "openai/"
+_NAME = re.compile(r"[\w.:@-]+(/[\w.:@-]+)*", re.ASCII)
+# LiteLLM reads a key such as "os.environ/NAME" as the name of a secret.
+_KEY = re.compile(r"[\w.=+~-]*", re.ASCII)
+
+
+def allowed_addresses() -> list[str]:
+    return list(getattr(settings, "TENANT_MODEL_ADDRESSES", ()))
+
+
+def may_choose(actor: Actor) -> bool:
+    """Not if the operator has given this tenant a model elsewhere, which it could not set again."""
+    current, allowed = access.language_model(actor), allowed_addresses()
+    return actor.manages_tenant and (current.base_url in allowed if current else bool(allowed))
+
+
+def choose_model(name: str, address: str, api_key: str, instructions: str, *, actor: Actor) -> None:
+    """With no key, the stored one stays, but it never follows to another address or model."""
+    with tenant_transaction(actor.tenant.id):
+        _require_choice(actor)
+        _check(name, address, api_key, instructions)
+        place = {"tenant_id": actor.tenant.id, "name": PROTOCOL + name, "base_url": address}
+        same = LanguageModel.objects.filter(**place).first()
+        kept = same.encrypted_key if same else ""
+        key = encryption.encrypt(api_key, actor.tenant.id) if api_key else kept
+        row, _ = LanguageModel.objects.update_or_create(
+            tenant_id=actor.tenant.id,
+            defaults={**place, "encrypted_key": key, "instructions": instructions},
+        )
+        audit.record(
+            actor, "model.set", row.id, model=row.name, base_url=address, has_key=bool(key)
+        )
+
+
+def give_up_model(*, actor: Actor) -> None:
+    with tenant_transaction(actor.tenant.id):
+        _require_choice(actor)
+        if row := access.language_model(actor):
+            audit.record(actor, "model.cleared", row.id, model=row.name)
+            row.delete()
+
+
+def _require_choice(actor: Actor) -> None:
+    access.require_manager(actor)
+    if not may_choose(actor):
+        raise Forbidden("The operator of this installation sets this tenant's model.")
+
+
+def _check(name: str, address: str, api_key: str, instructions: str) -> None:
+    if address not in allowed_addresses():
+        raise Invalid("Is not an address that the operator allows.", field="address")
+    if not _NAME.fullmatch(name):
+        raise Invalid("Must be the provider's name for it, such as gpt-4o-mini.", field="name")
+    if not _KEY.fullmatch(api_key):
+        raise Invalid("Holds a character that no key has. Copy it again.", field="api_key")
+    try:
+        model_choice.check_instructions(instructions)
+    except ValueError as error:
+        raise Invalid(f"Is not valid: {error}.", field="instructions") from None
