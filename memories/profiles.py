@@ -29,6 +29,7 @@ class ProfileItem(BaseModel):
     attribute: str | None = Field(description='For one with a single value, such as "home"')
     importance: float
     said_at: datetime = Field(description="When it was last said")
+    disputed: bool = Field(description="It is in an open conflict, whose other side you may read")
     memory_ids: list[UUID] = Field(description="The memories that state it, latest first")
 
 
@@ -50,6 +51,7 @@ def profile_of(subject: SubjectName, *, as_of: datetime | None = None, actor: Ac
                 attribute=latest.slot or None,
                 importance=latest.importance,
                 said_at=_last_said(latest, as_of),
+                disputed=any(access.is_disputed(actor, each) for each in (latest, *earlier)),
                 memory_ids=[memory.id for memory in (latest, *earlier)],
             )
             items.append(item)
