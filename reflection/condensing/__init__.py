@@ -1,0 +1,1 @@
+"""Writing one summary of a cluster of memories, and measuring it. Pure code, without Django."""

@@ -1,0 +1,64 @@
+"""Whether two texts say the same thing. Pure functions, without Django.
+
+Vectors find "likes tea" as near to "hates tea" as to "enjoys tea", so they only propose. Here each
+text is rewritten by rules that keep its meaning, and two are the same if they come out equal. A
+word that no rule knows must match, so a gap in the rules costs a merge and never makes a wrong one.
+"""
+
+from dataclasses import dataclass
+from functools import lru_cache
+
+import regex
+
+from memories.duplicates import normalise
+from reflection.sameness import order, spelling, subjects, synonyms
+
+__all__ = ["say_the_same"]
+
+# A longer text is no single statement, and must match word for word.
+_LONGEST = 500
+_CAPITALISED = regex.compile(r"\b\p{Lu}[\p{L}\p{M}]+")
+_NOT_NAMES = frozenset({"user", "am", "pm", "fyi", "btw"})
+
+
+@dataclass(frozen=True, slots=True)
+class _Meaning:
+    forms: frozenset[order.Form]
+    pronoun: str
+    names: frozenset[str]
+    # Its words that could be names: all of them, if its writer uses no capitals.
+    may_be_names: frozenset[str]
+
+
+def say_the_same(first: str, second: str) -> bool:
+    if max(len(first), len(second)) > _LONGEST:
+        return normalise(first) == normalise(second)
+    one, other = _meaning(first), _meaning(second)
+    return (
+        not one.forms.isdisjoint(other.forms)
+        and len({one.pronoun, other.pronoun} - {""}) < 2
+        and one.names <= other.may_be_names
+        and other.names <= one.may_be_names
+    )
+
+
+@lru_cache(maxsize=4_096)
+def _meaning(text: str) -> _Meaning:
+    text = subjects.without_lead_in(text)
+    capitalised = list(_CAPITALISED.finditer(text))
+    names = {each[0].casefold() for each in capitalised if each.start()} - _NOT_NAMES
+    plain, times = order.without_times(spelling.plain(text))
+    pronoun, readings = subjects.readings(plain)
+    forms = {
+        form
+        for reading in readings
+        for voiced in order.in_active_voice(reading)
+        for form in order.forms(synonyms.standard(voiced, names), times)
+    }
+    words = regex.findall(r"\w+", text) if text.islower() else [each[0] for each in capitalised]
+    return _Meaning(
+        frozenset(forms),
+        pronoun,
+        frozenset(names - spelling.CALENDAR),
+        frozenset(word.casefold() for word in words),
+    )
