@@ -2,6 +2,7 @@
 
 import json
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from django.conf import settings
@@ -10,10 +11,11 @@ from pydantic import JsonValue, ValidationError
 
 from memories import llm
 from memories.chat import ChatModel, Reply
-from memories.extraction.contract import Extractor
+from memories.extraction import parser
+from memories.extraction.contract import Extraction, Extractor, Turn
 from memories.extraction.model import ModelExtractor
 from tenants import access, encryption
-from tenants.actions.language_models import Call, record_call
+from tenants.actions.language_models import Call, has_tokens_left, record_call, require_tokens
 from tenants.actors import Actor
 from tenants.errors import Unavailable
 from tenants.model_choice import ModelChoice
@@ -31,14 +33,39 @@ _ESCAPED_NUL = re.compile(r"(\\\\)|\\u0000")
 
 
 def model_for(actor: Actor) -> ChatModel | None:
-    """The tenant's own model, or else the installation's, or else none."""
+    """The tenant's own model, or else the installation's, or else none.
+
+    None as well once the month's tokens are used. To tell a person so, `require_tokens` first.
+    """
     choice = _choice(actor)
-    return _MeteredModel(choice, actor) if choice else None
+    return _MeteredModel(choice, actor) if choice and has_tokens_left(actor) else None
 
 
 def extractor_for(actor: Actor) -> Extractor | None:
     choice = _choice(actor)
-    return ModelExtractor(_MeteredModel(choice, actor), choice.instructions) if choice else None
+    if choice is None:
+        return None
+    if has_tokens_left(actor):
+        return ModelExtractor(_MeteredModel(choice, actor), choice.instructions)
+    parser.fetch(settings.CONFIG.parser)
+    return _ForWantOfTokens(parser.load(settings.CONFIG.parser))
+
+
+@dataclass(frozen=True)
+class _ForWantOfTokens:
+    """The parser, under a name that says in the job's result why the model was not asked."""
+
+    parser: Extractor
+
+    @property
+    def name(self) -> str:
+        return f"{self.parser.name} (the quota 'model_tokens' is used up)"
+
+    def extract(self, turns: Sequence[Turn], *, earlier: Sequence[Turn] = ()) -> Extraction:
+        return self.parser.extract(turns, earlier=earlier)
+
+    def analyse(self, memories: Sequence[Turn]) -> Extraction:
+        return self.parser.analyse(memories)
 
 
 def _choice(actor: Actor) -> ModelChoice | None:
@@ -74,6 +101,7 @@ class _MeteredModel:
     def ask(self, task: str, data: JsonValue, reply: type[Reply], *, purpose: str) -> Reply:
         if connection.in_atomic_block:
             raise RuntimeError("No transaction may stay open across a call to a model.")
+        require_tokens(self.actor)
         schema = json.dumps(reply.model_json_schema(), separators=(",", ":"))
         completion = llm.complete(
             self.choice,

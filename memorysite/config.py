@@ -15,13 +15,23 @@ from pydantic_settings import BaseSettings, NoDecode, SettingsConfigDict
 from memories.embedders import DEFAULT_EMBEDDER, canonical_name
 from memories.extraction import parser as parsers
 from memorysite.runtime.home import APPLICATION_ROLE, DATABASE_NAME, OWNER_ROLE, SOCKET_PORT, Home
-from tenants import model_choice
+from tenants import mail_server, model_choice, quotas
 
 PREFIX = "MEMORYSITE_"
 POSTGRESQL_ENGINE = "django.db.backends.postgresql"
 LOOPBACK_NAMES = ("localhost", "127.0.0.1", "[::1]")
 # libpq would wait for minutes on a host that drops packets.
 CONNECT_TIMEOUT_SECONDS = 5
+_PUBLIC_URL = re.compile(r"https?://(?P<host>[a-z0-9.-]+|\[[0-9a-f:.]+\])(:[0-9]{1,5})?")
+# Each setting, and the one without which it would do nothing.
+_NEEDS = {
+    "llm_base_url": "llm_model",
+    "llm_api_key": "llm_model",
+    "llm_instructions": "llm_model",
+    "smtp_url": "mail_from",
+    "mail_from": "smtp_url",
+    "sign_up": "smtp_url",
+}
 
 
 class ConfigError(Exception):
@@ -55,6 +65,16 @@ class Config(BaseSettings):
     llm_api_key: Annotated[str, AfterValidator(model_choice.check_api_key), Field(repr=False)] = ""
     llm_instructions: Annotated[str, AfterValidator(model_choice.check_instructions)] = ""
     llm_timeout: float = Field(default=120, gt=0, le=3600)
+    public_url: str | None = None
+    proxies: int = Field(default=0, ge=0, le=8)
+    smtp_url: Annotated[str, AfterValidator(mail_server.check_url)] | None = Field(None, repr=False)
+    mail_from: Annotated[str, AfterValidator(mail_server.check_sender)] | None = None
+    sign_up: bool = False
+    quota_memories: int = Field(quotas.DEFAULT.memories, ge=0, le=quotas.LARGEST)
+    quota_requests_per_minute: int = Field(
+        quotas.DEFAULT.requests_per_minute, ge=1, le=quotas.LARGEST
+    )
+    quota_model_tokens: int = Field(quotas.DEFAULT.model_tokens, ge=0, le=quotas.LARGEST)
     web_workers: int = Field(default=1, ge=1, le=64)
     web_threads: int = Field(default=4, ge=1, le=64)
     worker_threads: int = Field(default=3, ge=1, le=64)
@@ -105,6 +125,13 @@ class Config(BaseSettings):
             raise ValueError("it must look like redis://HOST:6379/0")
         return url
 
+    @field_validator("public_url")
+    @classmethod
+    def _check_public_url(cls, url: str | None) -> str | None:
+        if url is not None and not _PUBLIC_URL.fullmatch(url := url.lower().removesuffix("/")):
+            raise ValueError("it must look like https://memory.example.com, with no path")
+        return url
+
     @field_validator("embedder")
     @classmethod
     def _check_embedder(cls, name: str) -> str:
@@ -124,14 +151,16 @@ class Config(BaseSettings):
     def _complete(self) -> Self:
         if self.migration_database_url and not self.database_url:
             raise ConfigError(f"{PREFIX}MIGRATION_DATABASE_URL is set, so DATABASE_URL must be.")
-        for field in ("llm_base_url", "llm_api_key", "llm_instructions"):
-            if getattr(self, field) and not self.llm_model:
-                raise ConfigError(f"{_variable(field)} is set, so {PREFIX}LLM_MODEL must be.")
+        for field, needed in _NEEDS.items():
+            if getattr(self, field) and not getattr(self, needed):
+                raise ConfigError(f"{_variable(field)} is set, so {_variable(needed)} must be.")
         try:
             self.secret_key = self.secret_key or Home(self.home).read_secret_key()
         except OSError as error:
             raise ConfigError(f"{PREFIX}HOME cannot be read: {error}.") from None
         names = [*self.allowed_hosts, *LOOPBACK_NAMES, self._local_host]
+        if public := _PUBLIC_URL.fullmatch(self.public_url or ""):
+            names.append(public["host"])
         self.allowed_hosts = list(dict.fromkeys(names))
         return self
 
@@ -144,6 +173,17 @@ class Config(BaseSettings):
     def url(self) -> str:
         """Where a program on this machine finds the service."""
         return f"http://{self._local_host}:{self.port}"
+
+    @property
+    def link_base(self) -> str:
+        """Where a person who follows a link in an e-mail finds the service."""
+        return self.public_url or self.url
+
+    @property
+    def quotas_of_new_tenants(self) -> quotas.Quotas:
+        return quotas.Quotas(
+            self.quota_memories, self.quota_requests_per_minute, self.quota_model_tokens
+        )
 
     @property
     def language_model(self) -> model_choice.ModelChoice | None:

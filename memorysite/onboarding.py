@@ -10,7 +10,7 @@ from tenants import access, authentication
 from tenants.actions import agents, grants, keys, people, tenants
 from tenants.actors import Actor
 from tenants.errors import Conflict, Invalid
-from tenants.models import Capability, Permission, Role, Scope, Tenant
+from tenants.models import Capability, Membership, Permission, Role, Scope, Tenant, User
 from tenants.rls import tenant_transaction
 
 FIRST_AGENT = "default"
@@ -39,6 +39,7 @@ def found_tenant(slug: str, *, embedder: str | None = None, time_zone: str = "UT
     except ValueError as error:
         raise Invalid(str(error), field="embedder") from None
     tenant = Tenant(slug=slug, embedder=model, time_zone=time_zone)
+    tenant.quotas = settings.CONFIG.quotas_of_new_tenants
     with tenant_transaction(tenant.id):
         actor = tenants.create_tenant(tenant)
         agent = agents.create_agent(FIRST_AGENT, actor=actor)
@@ -46,6 +47,13 @@ def found_tenant(slug: str, *, embedder: str | None = None, time_zone: str = "UT
         grants.set_grant(public, agent.name, Permission, actor=actor)
         options = keys.KeyOptions(capabilities=frozenset(Capability))
         return Founded(actor, keys.issue_key(agent, options, actor=actor).secret)
+
+
+def found_for(person: User, slug: str, *, time_zone: str) -> tuple[Founded, Membership]:
+    """A tenant whose owner is this person."""
+    with transaction.atomic():
+        founded = found_tenant(slug, time_zone=time_zone)
+        return founded, people.add_founder(person, actor=founded.operator)
 
 
 def first_start() -> Welcome | None:

@@ -1,5 +1,6 @@
 """Django's settings. What an operator may change comes from `memorysite.config`."""
 
+from datetime import timedelta
 from pathlib import Path
 from typing import Any
 
@@ -40,10 +41,12 @@ INSTALLED_APPS = [
     "django.contrib.admin.apps.SimpleAdminConfig",
     "django.contrib.auth",
     "django.contrib.contenttypes",
+    "django.contrib.humanize",
     "django.contrib.messages",
     "django.contrib.postgres",
     "django.contrib.sessions",
     "django.contrib.staticfiles",
+    "axes",
     "django_celery_beat",
     "guardian",
     "ninja",  # as an app it serves Swagger from its own files
@@ -59,7 +62,16 @@ MIDDLEWARE = [
     "django.contrib.auth.middleware.AuthenticationMiddleware",
     "django.contrib.messages.middleware.MessageMiddleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
+    "tenants.admin.accounts.ConsoleGate",
+    "axes.middleware.AxesMiddleware",
 ]
+
+# The routes of /v1 that usage counts as searches, by name.
+SEARCH_ROUTES = {"search", "context"}
+
+# Behind a proxy that ends TLS, a form's origin is the public address and not the request's own.
+CSRF_TRUSTED_ORIGINS = [CONFIG.public_url] if CONFIG.public_url else []
+CSRF_COOKIE_SECURE = SESSION_COOKIE_SECURE = CONFIG.link_base.startswith("https:")
 
 TEMPLATES = [
     {
@@ -87,6 +99,7 @@ DATABASES["default"]["OPTIONS"]["prepare_threshold"] = 5
 
 AUTH_USER_MODEL = "tenants.User"
 AUTHENTICATION_BACKENDS = [
+    "axes.backends.AxesStandaloneBackend",
     "django.contrib.auth.backends.ModelBackend",
     "guardian.backends.ObjectPermissionBackend",
 ]
@@ -97,6 +110,21 @@ AUTH_PASSWORD_VALIDATORS = [
 ANONYMOUS_USER_NAME = None
 LOGIN_REDIRECT_URL = "admin:index"
 LOGIN_URL = LOGOUT_REDIRECT_URL = "admin:login"
+PASSWORD_RESET_TIMEOUT = 3600
+
+AXES_FAILURE_LIMIT = 5
+AXES_COOLOFF_TIME = timedelta(minutes=15)
+AXES_LOCKOUT_PARAMETERS = [["ip_address", "username"]]
+AXES_RESET_COOL_OFF_ON_FAILURE_DURING_LOCKOUT = False
+AXES_HANDLER = "tenants.logins.FailureCounter"
+AXES_CLIENT_IP_CALLABLE = "tenants.logins.client_address"
+AXES_USERNAME_CALLABLE = "tenants.logins.login_named"
+AXES_LOCKOUT_CALLABLE = "tenants.logins.locked_out"
+AXES_USERNAME_FORM_FIELD = "username"
+# It stores a failed form's fields, less these and the password.
+AXES_SENSITIVE_PARAMETERS = ["username", "ip_address", "again", "csrfmiddlewaretoken"]
+AXES_DISABLE_ACCESS_LOG = True
+AXES_ENABLE_ADMIN = AXES_VERBOSE = False
 
 UNFOLD = {
     "SITE_TITLE": "Memorysite",
@@ -105,6 +133,12 @@ UNFOLD = {
     "SITE_ICON": f"{STATIC_URL}console/icon.svg",
     "SITE_FAVICONS": [{"rel": "icon", "href": f"{STATIC_URL}console/icon.svg"}],
     "STYLES": [f"{STATIC_URL}console/console.css"],
+    "ACCOUNT": {
+        "navigation": [
+            {"title": "Change password", "link": "/admin/password_change/"},
+            {"title": "Leave this tenant", "link": "/admin/leave/"},
+        ]
+    },
 }
 
 CELERY_BROKER_URL = CONFIG.redis_url or "filesystem://localhost"

@@ -15,8 +15,10 @@ os.environ.setdefault("DJANGO_SETTINGS_MODULE", "memorysite.settings")
 _django = get_wsgi_application()
 
 from memorysite.warmup import warm_up  # noqa: E402
+from tenants import metering  # noqa: E402
 
 warm_up()
+metering.keep_flushing()
 
 _MEGABYTES_DRAINED = 64
 

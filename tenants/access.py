@@ -5,7 +5,7 @@ from typing import TypeVar
 from uuid import UUID
 
 from django.contrib.auth.models import Group
-from django.db.models import Model, Q, QuerySet
+from django.db.models import F, Model, Q, QuerySet, Sum
 
 from tenants.actors import Actor, SpaceAccess
 from tenants.errors import Forbidden, Invalid, NotFound
@@ -17,10 +17,15 @@ from tenants.models import (
     AgentGroup,
     ApiKey,
     Capability,
+    DailyCount,
+    Invitation,
     Job,
     LanguageModel,
+    Membership,
+    MemoryCount,
     ModelUsage,
     Permission,
+    Role,
     Scope,
     Space,
     Subject,
@@ -28,6 +33,8 @@ from tenants.models import (
 )
 
 M = TypeVar("M", bound=Model)
+
+NO_SUCH_PERSON = "There is no person with this id in this tenant."
 
 
 def require(actor: Actor, *capabilities: Capability) -> None:
@@ -45,6 +52,17 @@ def require(actor: Actor, *capabilities: Capability) -> None:
 def require_manager(actor: Actor) -> None:
     if not actor.manages_tenant:
         raise Forbidden("Only an owner or an admin of the tenant may do this.")
+
+
+def has_charge_of(actor: Actor, role: Role) -> bool:
+    """Whether the actor may give this role, or take it away."""
+    return actor.manages_tenant and not (role == Role.OWNER and actor.role == Role.ADMIN)
+
+
+def require_charge_of(actor: Actor, role: Role) -> None:
+    require_manager(actor)
+    if not has_charge_of(actor, role):
+        raise Forbidden("Only an owner may make or unmake an owner.")
 
 
 def require_operator(actor: Actor) -> None:
@@ -169,6 +187,25 @@ def keys(actor: Actor) -> QuerySet[ApiKey]:
     return rows if actor.manages_tenant else rows.none()
 
 
+def memberships(actor: Actor) -> QuerySet[Membership]:
+    """Owners and admins see everyone. Anyone else sees only their own."""
+    rows = Membership.objects.filter(tenant=actor.tenant.id).select_related("person")
+    return rows if actor.manages_tenant else rows.filter(person__in=[actor.id])
+
+
+def membership(actor: Actor, person_id: UUID) -> Membership:
+    return one(memberships(actor).filter(person=person_id), NO_SUCH_PERSON)
+
+
+def invitations(actor: Actor) -> QuerySet[Invitation]:
+    rows = Invitation.objects.filter(tenant=actor.tenant.id)
+    return rows if actor.manages_tenant else rows.none()
+
+
+def invitation(actor: Actor, invitation_id: UUID) -> Invitation:
+    return one(invitations(actor).filter(id=invitation_id), "There is no invitation with this id.")
+
+
 def space_to_grant(actor: Actor, scope: Scope, group: str | None) -> SpaceAccess:
     """An agent decides who enters its private space. Other spaces need the admin capability."""
     require_unpinned(actor)
@@ -204,7 +241,29 @@ def language_model(actor: Actor) -> LanguageModel | None:
 
 
 def model_usage(actor: Actor) -> QuerySet[ModelUsage]:
-    """It counts every agent's work, for every end user."""
+    _require_overview(actor)
+    return ModelUsage.objects.filter(tenant=actor.tenant.id)
+
+
+def daily_counts(actor: Actor) -> QuerySet[DailyCount]:
+    _require_overview(actor)
+    return DailyCount.objects.filter(tenant=actor.tenant.id)
+
+
+def memory_counts(actor: Actor) -> QuerySet[MemoryCount]:
+    _require_overview(actor)
+    return MemoryCount.objects.filter(tenant=actor.tenant.id)
+
+
+def model_tokens_this_month(actor: Actor) -> int:
+    """For holding the quota on any actor's behalf. Show it only beside `model_usage`."""
+    first_day = actor.tenant.today().replace(day=1)
+    month = ModelUsage.objects.filter(tenant=actor.tenant.id, day__gte=first_day)
+    used = month.aggregate(used=Sum(F("input_tokens") + F("output_tokens"), default=0))["used"]
+    return int(used)
+
+
+def _require_overview(actor: Actor) -> None:
+    """Usage counts every agent's work, for every end user."""
     require(actor, Capability.ADMIN)
     require_unpinned(actor)
-    return ModelUsage.objects.filter(tenant=actor.tenant.id)

@@ -1,12 +1,14 @@
 """Who is acting, with all that is needed to decide what they may do, read once per request."""
 
 from dataclasses import dataclass
-from datetime import UTC, datetime, timedelta
+from datetime import UTC, date, datetime, timedelta
 from uuid import UUID
 from zoneinfo import ZoneInfo
 
+from tenants import clock
 from tenants.errors import Invalid
 from tenants.models import ActorKind, Capability, Permission, Role, Scope
+from tenants.quotas import DEFAULT, Quotas
 
 
 @dataclass(frozen=True, slots=True)
@@ -15,6 +17,11 @@ class TenantInfo:
     slug: str
     zone: ZoneInfo
     embedder: str
+    quotas: Quotas = DEFAULT
+    is_suspended: bool = False
+
+    def today(self) -> date:
+        return clock.now().astimezone(self.zone).date()
 
     def localise(self, moment: datetime, *, field: str) -> datetime:
         """Read a time that has no zone in the tenant's zone."""

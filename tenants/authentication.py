@@ -9,7 +9,7 @@ from django.db import OperationalError, connection
 
 from tenants import clock, key_format, sql
 from tenants.actors import Actor, Pin, SpaceAccess, TenantInfo
-from tenants.errors import NotFound, Unauthenticated
+from tenants.errors import NotFound, Suspended, Unauthenticated
 from tenants.models import (
     ActorKind,
     Capability,
@@ -21,6 +21,7 @@ from tenants.models import (
     Tenant,
     User,
 )
+from tenants.quotas import Quotas
 from tenants.rls import Crossing, across_tenants, tenant_transaction
 
 _REFUSALS = {
@@ -44,16 +45,30 @@ def actor_for_key(key: str) -> Actor:
         [(answer,)] = sql.rows(*question)
     if answer in _REFUSALS:
         raise Unauthenticated(_REFUSALS[answer])
-    return _actor_from(answer)
+    return _unless_suspended(_actor_from(answer))
 
 
-# Only the parsing is cached: a change to a key or a grant changes the text.
+def _unless_suspended(actor: Actor) -> Actor:
+    if actor.tenant.is_suspended:
+        raise Suspended(
+            f"The tenant '{actor.tenant.slug}' is suspended. Its data is kept. "
+            "Ask the operator of this service to resume it."
+        )
+    return actor
+
+
+# Only the parsing is cached: a change to a key, a grant or the tenant changes the text.
 @lru_cache(maxsize=1024)
 def _actor_from(answer: str) -> Actor:
     found = json.loads(answer)
     return Actor(
         tenant=TenantInfo(
-            UUID(found["tenant_id"]), found["slug"], ZoneInfo(found["time_zone"]), found["embedder"]
+            UUID(found["tenant_id"]),
+            found["slug"],
+            ZoneInfo(found["time_zone"]),
+            found["embedder"],
+            Quotas(**found["quotas"]),
+            found["suspended"],
         ),
         kind=ActorKind.AGENT,
         id=UUID(found["agent_id"]),
@@ -79,13 +94,16 @@ def memberships_of(person: User) -> list[Membership]:
         return list(Membership.objects.filter(person=person).order_by("id"))
 
 
-def tenant_slugs(memberships: list[Membership]) -> dict[UUID, str]:
+def tenants_joined(memberships: list[Membership]) -> dict[UUID, Tenant]:
     with across_tenants(Crossing.TENANTS):
-        joined = Tenant.objects.filter(id__in=[each.tenant_id for each in memberships])
-        return dict(joined.values_list("id", "slug"))
+        return Tenant.objects.in_bulk([each.tenant_id for each in memberships])
 
 
-def actor_for_person(membership: Membership) -> Actor:
+def tenant_slugs(memberships: list[Membership]) -> dict[UUID, str]:
+    return {tenant_id: each.slug for tenant_id, each in tenants_joined(memberships).items()}
+
+
+def actor_for_person(membership: Membership, *, even_if_suspended: bool = False) -> Actor:
     role = Role(membership.role)
     writes = role in (Role.OWNER, Role.ADMIN)
     tenant, spaces = _tenant_and_spaces(
@@ -93,7 +111,7 @@ def actor_for_person(membership: Membership) -> Actor:
         scopes=[Scope.SHARED, Scope.PUBLIC] if role == Role.VIEWER else list(Scope),
         permissions=frozenset(Permission if writes else [Permission.READ]),
     )
-    return Actor(
+    actor = Actor(
         tenant=tenant,
         kind=ActorKind.PERSON,
         id=membership.person_id,
@@ -102,6 +120,7 @@ def actor_for_person(membership: Membership) -> Actor:
         capabilities=frozenset(Capability if writes else [Capability.READ]),
         spaces=spaces,
     )
+    return actor if even_if_suspended else _unless_suspended(actor)
 
 
 def operator(slug: str) -> Actor:
@@ -123,6 +142,28 @@ def all_tenant_ids() -> list[UUID]:
         return list(Tenant.objects.order_by("id").values_list("id", flat=True))
 
 
+def active_tenant_ids() -> list[UUID]:
+    with across_tenants(Crossing.TENANTS):
+        active = Tenant.objects.filter(suspended_at=None)
+        return list(active.order_by("id").values_list("id", flat=True))
+
+
+def suspended_tenant_ids() -> list[UUID]:
+    with across_tenants(Crossing.TENANTS):
+        return list(Tenant.objects.exclude(suspended_at=None).values_list("id", flat=True))
+
+
+def tenant_exists(slug: str) -> bool:
+    with across_tenants(Crossing.TENANTS):
+        return Tenant.objects.filter(slug__iexact=slug).exists()
+
+
+def all_tenants() -> list[Tenant]:
+    """For the operator's commands."""
+    with across_tenants(Crossing.TENANTS):
+        return list(Tenant.objects.order_by("slug"))
+
+
 def _unrestricted(tenant_id: UUID, kind: ActorKind) -> Actor:
     tenant, spaces = _tenant_and_spaces(
         tenant_id, scopes=list(Scope), permissions=frozenset(Permission)
@@ -139,7 +180,14 @@ def _tenant_and_spaces(
         tenant = Tenant.objects.get(id=tenant_id)
         spaces = Space.objects.filter(tenant=tenant, scope__in=scopes)
         return (
-            TenantInfo(tenant.id, tenant.slug, ZoneInfo(tenant.time_zone), tenant.embedder),
+            TenantInfo(
+                tenant.id,
+                tenant.slug,
+                ZoneInfo(tenant.time_zone),
+                tenant.embedder,
+                tenant.quotas,
+                tenant.suspended_at is not None,
+            ),
             tuple(
                 SpaceAccess(space_id, Scope(scope), agent_id, group, permissions)
                 for space_id, scope, agent_id, group in spaces.values_list(

@@ -7,6 +7,9 @@ from typing import ClassVar
 
 class Problem(Exception):
     status: ClassVar[int]
+    # The name of the quota that was passed, and the seconds after which it is worth trying again.
+    quota: ClassVar[str | None] = None
+    retry_after: int | None = None
 
     def __init__(self, detail: str, *, field: str | None = None) -> None:
         super().__init__(f"{field}: {detail}" if field else detail)
@@ -28,6 +31,15 @@ class Forbidden(Problem):
     status = 403
 
 
+class Suspended(Forbidden):
+    pass
+
+
+class MemoryQuotaPassed(Problem):
+    status = 403
+    quota = "memories"
+
+
 class NotFound(Problem):
     status = 404
 
@@ -44,8 +56,26 @@ class Invalid(Problem):
     status = 422
 
 
+class TooManyRequests(Problem):
+    status = 429
+
+    def __init__(self, detail: str, *, field: str | None = None, retry_after: int = 1) -> None:
+        super().__init__(detail, field=field)
+        self.retry_after = retry_after
+
+
+class RatePassed(TooManyRequests):
+    quota = "requests_per_minute"
+
+
 class Unavailable(Problem):
     status = 503
+
+
+class TokenQuotaPassed(Unavailable):
+    """A job that meets it is tried again, and then does without the model."""
+
+    quota = "model_tokens"
 
 
 @contextmanager

@@ -59,7 +59,8 @@ def claim(tenant_id: UUID) -> Job | None:
     now = clock.now()
     with tenant_transaction(tenant_id):
         due = Job.objects.filter(OPEN, tenant=tenant_id, due_at__lte=now)
-        job = due.order_by("due_at").select_for_update(skip_locked=True).first()
+        due = due.filter(tenant__suspended_at=None).order_by("due_at")
+        job = due.select_for_update(skip_locked=True, of=["self"]).first()
         if job is not None:
             job.status, job.attempts, job.due_at = JobStatus.RUNNING, job.attempts + 1, now + LEASE
             job.save(update_fields=["status", "attempts", "due_at"])

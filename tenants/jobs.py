@@ -12,7 +12,7 @@ from django.db.models import Count, Min, Q, QuerySet
 from django.db.models.functions import Least
 from pydantic import JsonValue
 
-from tenants import clock
+from tenants import authentication, clock
 from tenants.actors import Actor
 from tenants.models import Job, JobStatus
 from tenants.models.jobs import OPEN
@@ -94,8 +94,9 @@ def wake(tenant_id: UUID, *, after: timedelta | None = None) -> None:
 
 
 def tenants_with_due_jobs() -> list[UUID]:
+    suspended = authentication.suspended_tenant_ids()
     with across_tenants(Crossing.JOBS):
-        due = Job.objects.filter(OPEN, due_at__lte=clock.now())
+        due = Job.objects.filter(OPEN, due_at__lte=clock.now()).exclude(tenant__in=suspended)
         return list(due.values_list("tenant_id", flat=True).distinct())
 
 
@@ -108,14 +109,15 @@ class Backlog:
 
 
 def backlog() -> Backlog:
-    """Counts over all tenants, for the operator."""
+    """Counts over all tenants, for the operator. A suspended tenant's jobs are never late."""
     now = clock.now()
+    could_run = Q(due_at__lte=now) & ~Q(tenant__in=authentication.suspended_tenant_ids())
     with across_tenants(Crossing.JOBS):
         counts = Job.objects.aggregate(
             queued=Count("id", filter=Q(status=JobStatus.QUEUED)),
             running=Count("id", filter=Q(status=JobStatus.RUNNING)),
             failed=Count("id", filter=Q(status=JobStatus.FAILED)),
-            oldest=Min("due_at", filter=Q(status=JobStatus.QUEUED, due_at__lte=now)),
+            oldest=Min("due_at", filter=Q(could_run, status=JobStatus.QUEUED)),
         )
     oldest = counts.pop("oldest")
     return Backlog(**counts, oldest_queued_seconds=oldest and (now - oldest).total_seconds())

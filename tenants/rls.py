@@ -7,12 +7,17 @@ from enum import StrEnum
 from typing import Any
 from uuid import UUID
 
+import psycopg
 from django.core.exceptions import ImproperlyConfigured
-from django.db import connection, transaction
+from django.db import DatabaseError, connection, transaction
 
 from tenants import sql
+from tenants.errors import MemoryQuotaPassed
 
 _entered: ContextVar[UUID | None] = ContextVar("entered_tenant", default=None)
+
+# Raised by `require_room_for_memories`, with the quota as its detail.
+_MEMORY_QUOTA_PASSED = "MSQ01"
 
 _ENTER = "SELECT set_config('memorysite.tenant', %s, true)"
 # Planning a hot statement costs more than running it, and its plan does not depend on its values.
@@ -37,8 +42,20 @@ def tenant_transaction(tenant_id: UUID) -> Iterator[None]:
         if entered is None and connection.in_atomic_block:
             # An enclosing transaction would otherwise stay in the tenant.
             sql.rows(_ENTER, [""])
+    except DatabaseError as error:
+        cause = error.__cause__
+        if isinstance(cause, psycopg.Error) and cause.sqlstate == _MEMORY_QUOTA_PASSED:
+            raise _no_room(cause.diag.message_detail or "") from None
+        raise
     finally:
         _entered.reset(token)
+
+
+def _no_room(detail: str) -> MemoryQuotaPassed:
+    return MemoryQuotaPassed(
+        f"This would pass the tenant's quota 'memories' of {int(detail):,}. Nothing was stored. "
+        "Delete some memories, or ask the operator to raise it."
+    )
 
 
 def tenant_rows(tenant_id: UUID, statement: str, parameters: sql.Parameters) -> list[Any]:

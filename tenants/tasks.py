@@ -51,6 +51,6 @@ def sweep() -> None:
 
 @shared_task
 def schedule(kind: str, period_seconds: int) -> None:
-    """Give every tenant this period's job of a kind."""
-    for tenant_id in authentication.all_tenant_ids():
+    """Give every tenant that is not suspended this period's job of a kind."""
+    for tenant_id in authentication.active_tenant_ids():
         jobs.enqueue_for_period(tenant_id, kind, timedelta(seconds=period_seconds))

@@ -20,7 +20,7 @@ BEGIN
         PERFORM pg_advisory_xact_lock(hashtextextended('memory quota ' || tenant, 0));
         held := (SELECT coalesce(sum(memories), 0) FROM tenants_memorycount WHERE tenant_id = tenant);
         IF held + to_come > quota THEN
-            RAISE 'memory quota' USING ERRCODE = 'MSQ01', DETAIL = quota || ' ' || held - counted;
+            RAISE 'memory quota' USING ERRCODE = 'MSQ01', DETAIL = quota;
         END IF;
     END IF;
 END

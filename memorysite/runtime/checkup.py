@@ -17,7 +17,7 @@ from memorysite.config import Config
 from memorysite.runtime import diagnosis, network, postgres, roster
 from memorysite.runtime.errors import StartError
 from memorysite.runtime.home import Home
-from tenants import jobs
+from tenants import jobs, mail_server
 from tenants.rls import require_ordinary_role
 
 START = "Run `memorysite up`."
@@ -52,6 +52,7 @@ def examine(config: Config) -> list[Finding]:
         _embedder(config.embedder),
         _parser(config.parser),
         _language_model(config),
+        _mail(config),
         _broker(config),
         _web(running.url if running else config.url),
         _process("worker", running),
@@ -186,6 +187,19 @@ def _language_model(config: Config) -> Finding:
     key = "MEMORYSITE_LLM_API_KEY" if choice.api_key else "the provider's own variable, if any"
     detail = f"{choice.model}{place}, with the key in {key}. It was not called."
     return Finding("language model", State.ON, detail)
+
+
+def _mail(config: Config) -> Finding:
+    if config.smtp_url is None:
+        detail = "None, so an inviter is shown the link, and only the operator resets passwords."
+        remedy = "Set MEMORYSITE_SMTP_URL, MEMORYSITE_MAIL_FROM and MEMORYSITE_PUBLIC_URL."
+        return Finding("e-mail", State.OFF, detail, remedy)
+    server = mail_server.parse(config.smtp_url)
+    detail = (
+        f"From {config.mail_from} through {server.host}:{server.port}, which was not called. "
+        f"Links lead to {config.link_base}. Sign-up is {'on' if config.sign_up else 'off'}."
+    )
+    return Finding("e-mail", State.ON, detail)
 
 
 def _broker(config: Config) -> Finding:

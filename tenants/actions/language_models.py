@@ -1,9 +1,9 @@
 from dataclasses import dataclass
 from decimal import Decimal
 
-from tenants import access, audit, clock, encryption, model_choice
+from tenants import access, audit, encryption, model_choice
 from tenants.actors import Actor
-from tenants.errors import Invalid
+from tenants.errors import Invalid, TokenQuotaPassed
 from tenants.model_choice import ModelChoice
 from tenants.models import LanguageModel, ModelUsage
 from tenants.rls import tenant_transaction
@@ -48,8 +48,8 @@ def clear_model(*, actor: Actor) -> None:
 
 
 def record_call(call: Call, *, actor: Actor) -> None:
-    """Add to the day's totals. They are a record themselves, so there is no audit row."""
-    day = clock.now().astimezone(actor.tenant.zone).date()
+    """Add to the day's totals. They are a record themselves, so only a spent quota is audited."""
+    day = actor.tenant.today()
     with tenant_transaction(actor.tenant.id):
         usage, _ = ModelUsage.objects.select_for_update().get_or_create(
             tenant_id=actor.tenant.id, day=day, model=call.model, purpose=call.purpose
@@ -61,6 +61,23 @@ def record_call(call: Call, *, actor: Actor) -> None:
         if call.cost_usd is not None:
             usage.cost_usd = (usage.cost_usd or 0) + call.cost_usd
         usage.save()
+        used, quota = access.model_tokens_this_month(actor), actor.tenant.quotas.model_tokens
+        if used - call.input_tokens - call.output_tokens < quota <= used:
+            audit.record(actor, "quota.spent", actor.tenant.id, quota="model_tokens", limit=quota)
+
+
+def has_tokens_left(actor: Actor) -> bool:
+    with tenant_transaction(actor.tenant.id):
+        return access.model_tokens_this_month(actor) < actor.tenant.quotas.model_tokens
+
+
+def require_tokens(actor: Actor) -> None:
+    """Before a call to a model. Its size is not known until afterwards, so it may overshoot."""
+    if not has_tokens_left(actor):
+        raise TokenQuotaPassed(
+            f"This tenant has used its quota 'model_tokens' of "
+            f"{actor.tenant.quotas.model_tokens:,} for this month. The operator can raise it."
+        )
 
 
 def _check(choice: ModelChoice) -> None:

@@ -4,27 +4,34 @@ from typing import Any
 from uuid import UUID
 
 from django import forms
-from django.contrib.auth.base_user import AbstractBaseUser
+from django.conf import settings
 from unfold.forms import AuthenticationForm
 from unfold.widgets import UnfoldAdminRadioSelectWidget
 
-from tenants import authentication
+from tenants import authentication, logins
 from tenants.admin import visits
+from tenants.errors import Problem
+from tenants.models import Tenant
 
 
 class LoginForm(AuthenticationForm):
-    error_messages = {
-        **AuthenticationForm.error_messages,
-        "invalid_login": "The e-mail address or the password is wrong, or it opens no tenant.",
-    }
-
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
         self.fields["username"].label = "E-mail address"
+        self.offers_sign_up = settings.CONFIG.sign_up
 
-    def confirm_login_allowed(self, user: AbstractBaseUser) -> None:
-        if not visits.admitted(user):
-            raise self.get_invalid_login_error()
+    def clean(self) -> dict[str, Any]:
+        given = self.cleaned_data
+        if self.errors or self.request is None:
+            return given
+        try:
+            person = logins.check_password(self.request, given["username"], given["password"])
+        except Problem as problem:
+            raise forms.ValidationError(problem.detail) from None
+        if not visits.admitted(person):
+            raise forms.ValidationError(logins.WRONG)
+        self.user_cache = person
+        return given
 
 
 class SwitchForm(forms.Form):
@@ -34,13 +41,17 @@ class SwitchForm(forms.Form):
 
     def __init__(self, data: Any, *, visit: visits.Visit) -> None:
         super().__init__(data)
-        slugs = authentication.tenant_slugs(visit.memberships)
+        tenants = authentication.tenants_joined(visit.memberships)
         self.fields["tenant"] = forms.TypedChoiceField(
             choices=[
-                (each.tenant_id, f"{slugs[each.tenant_id]} ({each.role})")
+                (each.tenant_id, _label(tenants[each.tenant_id], each.role))
                 for each in visit.memberships
             ],
             coerce=UUID,
             initial=visit.actor.tenant.id,
             widget=UnfoldAdminRadioSelectWidget,
         )
+
+
+def _label(tenant: Tenant, role: str) -> str:
+    return f"{tenant.slug} ({role}{', suspended' if tenant.suspended_at else ''})"

@@ -50,10 +50,25 @@ def choose_tenant(request: HttpRequest, tenant_id: UUID) -> None:
     request.session[_CHOSEN_TENANT] = str(tenant_id)
 
 
+def forget(request: HttpRequest) -> None:
+    """After a request has changed its own person's memberships."""
+    vars(request).pop(_REMEMBERED, None)
+
+
 def _begin(request: HttpRequest) -> Visit | None:
     memberships = admitted(request.user)
     if not memberships:
         return None
     chosen = request.session.get(_CHOSEN_TENANT)
-    current = next((each for each in memberships if str(each.tenant_id) == chosen), memberships[0])
-    return Visit(authentication.actor_for_person(current), memberships)
+    current = next((each for each in memberships if str(each.tenant_id) == chosen), None)
+    # `ConsoleGate` answers for a suspended tenant.
+    actor = authentication.actor_for_person(current or _first(memberships), even_if_suspended=True)
+    return Visit(actor, memberships)
+
+
+def _first(memberships: list[Membership]) -> Membership:
+    """The oldest, of a tenant that is not suspended if there is one."""
+    if len(memberships) == 1:
+        return memberships[0]
+    tenants = authentication.tenants_joined(memberships)
+    return min(memberships, key=lambda each: tenants[each.tenant_id].suspended_at is not None)

@@ -1,7 +1,7 @@
 from django.http import HttpRequest
 from ninja.security import HttpBearer
 
-from tenants import authentication
+from tenants import authentication, metering
 from tenants.actors import Actor
 
 
@@ -13,4 +13,6 @@ class Request(HttpRequest):
 
 class KeyAuth(HttpBearer):
     def authenticate(self, request: HttpRequest, token: str) -> Actor:
-        return authentication.actor_for_key(token.strip())
+        actor = authentication.actor_for_key(token.strip())
+        metering.admit(actor.tenant)
+        return actor

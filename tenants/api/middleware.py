@@ -1,11 +1,16 @@
 """The way in to /v1, which passes the console's middleware by: a key needs no session or CSRF."""
 
 from collections.abc import Callable
+from http import HTTPStatus
+from typing import cast
 
+from django.conf import settings
 from django.core.exceptions import DisallowedHost
 from django.http import HttpRequest, HttpResponse, HttpResponseBase
 from django.urls import Resolver404, resolve
 
+from tenants import metering
+from tenants.api.auth import Request
 from tenants.api.problems import problem_response
 
 View = Callable[[HttpRequest], HttpResponseBase]
@@ -32,6 +37,8 @@ def _serve(request: HttpRequest) -> HttpResponse:
         # Django would read the query string in the charset of the Content-Type header.
         request.encoding = "utf-8"
     response: HttpResponse = route.func(request, *route.args, **route.kwargs)
+    if route.url_name in settings.SEARCH_ROUTES and response.status_code == HTTPStatus.OK:
+        metering.count(cast(Request, request).auth.tenant, "searches")
     if allowed := response.get("Allow"):
         response = problem_response(405, f"This route takes {allowed}.")
         response["Allow"] = allowed

@@ -38,6 +38,7 @@ class ProblemOut(BaseModel):
     status: int
     detail: str
     errors: list[dict[str, str]] = Field([], description="The `field` and `detail` of each fault.")
+    quota: str | None = Field(None, description="The quota that was passed. Otherwise absent.")
 
 
 def respond_to(request: HttpRequest, error: Any) -> HttpResponse:
@@ -49,7 +50,10 @@ def respond_to(request: HttpRequest, error: Any) -> HttpResponse:
         logger.error("Unhandled error in %s", request.resolver_match, exc_info=error)
         return problem_response(500, "The service failed. Its log has the cause.")
     faults = [(problem.field, problem.detail)] if problem.field else []
-    return problem_response(problem.status, str(problem), faults)
+    response = problem_response(problem.status, str(problem), faults, quota=problem.quota)
+    if problem.retry_after:
+        response["Retry-After"] = problem.retry_after
+    return response
 
 
 def _details(error: ValidationError) -> list[Any]:
@@ -85,15 +89,16 @@ def _as_problem(error: BaseException) -> Problem | None:
 
 
 def problem_response(
-    status: int, detail: str, faults: Sequence[tuple[str, str]] = ()
+    status: int, detail: str, faults: Sequence[tuple[str, str]] = (), *, quota: str | None = None
 ) -> HttpResponse:
     problem = ProblemOut(
         title=HTTPStatus(status).phrase,
         status=status,
         detail=detail,
         errors=[{"field": field, "detail": why} for field, why in faults],
+        quota=quota,
     )
-    response = HttpResponse(json.dumps(problem.model_dump()), CONTENT_TYPE, status)
+    response = HttpResponse(json.dumps(problem.model_dump(exclude_none=True)), CONTENT_TYPE, status)
     if status == HTTPStatus.UNAUTHORIZED:
         response["WWW-Authenticate"] = "Bearer"
     if status == HTTPStatus.SERVICE_UNAVAILABLE:

@@ -10,5 +10,5 @@ router = ServiceRouter(tags=["usage"])
 
 @router.get("/usage", response=usage.UsageReport)
 def get_usage(request: Request, days: int = usage.DEFAULT_DAYS) -> HttpResponse:
-    """The tenant's language-model calls, tokens and cost, by day, model and purpose."""
+    """The tenant's use by day, its language-model calls and their cost, and its quotas."""
     return respond(usage.report(request.auth, days))

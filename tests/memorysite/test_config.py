@@ -49,6 +49,14 @@ def test_an_empty_variable_counts_as_unset(load):
         ("MEMORYSITE_LLM_API_KEY", "hunter2"),
         ("MEMORYSITE_LLM_API_KEY", "hunter2\n"),
         ("MEMORYSITE_LLM_TIMEOUT", "0"),
+        ("MEMORYSITE_PUBLIC_URL", "https://memory.example/hunter2"),
+        ("MEMORYSITE_PUBLIC_URL", "hunter2.example"),
+        ("MEMORYSITE_SMTP_URL", "smtps://ada:hunter2@localhost"),
+        ("MEMORYSITE_SMTP_URL", "smtp://ada:hunter2@mail.example"),
+        ("MEMORYSITE_SMTP_URL", "smtps://localhost:hunter2"),
+        ("MEMORYSITE_MAIL_FROM", "hunter2"),
+        ("MEMORYSITE_SIGN_UP", "true"),
+        ("MEMORYSITE_QUOTA_REQUESTS_PER_MINUTE", "0"),
         ("DATABASE_URL", "hunter2"),
         ("DATABASE_URL", "mysql://ada:hunter2@localhost/memories"),
         ("DATABASE_URL", "postgresql://ada:hunter2@localhost"),
@@ -91,6 +99,13 @@ def test_listening_everywhere_does_not_allow_every_host_name(load, host, url):
     settings = load(MEMORYSITE_HOST=host, MEMORYSITE_ALLOWED_HOSTS="a.example, b.example")
     assert settings.url == url
     assert settings.allowed_hosts == ["a.example", "b.example", "localhost", "127.0.0.1", "[::1]"]
+
+
+def test_the_public_address_is_an_allowed_host_and_the_base_of_links(load):
+    assert load().link_base == "http://127.0.0.1:8000"
+    settings = load(MEMORYSITE_PUBLIC_URL="https://Memory.example:8443/")
+    assert settings.link_base == "https://memory.example:8443"
+    assert "memory.example" in settings.allowed_hosts
 
 
 def test_a_relative_home_is_made_absolute(load, monkeypatch, tmp_path):

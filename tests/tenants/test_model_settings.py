@@ -93,7 +93,8 @@ def test_usage_adds_up_by_day_for_one_tenant(cast):
     }
     assert ok(cast.admin.get("/usage", days=2))["total"]["calls"] == 6
     assert ok(cast.outsider.get("/usage"))["results"] == []
-    assert json.loads(printed("usage", cast.slug, "--json")) == report
+    latest = ok(cast.admin.get("/usage"))
+    assert json.loads(printed("usage", cast.slug, "--json")) == latest
     assert "calls 7 (1 failed), tokens 605 in and 120 out, cost $1.5" in printed("usage", cast.slug)
 
 

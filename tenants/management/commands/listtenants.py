@@ -1,0 +1,33 @@
+from argparse import ArgumentParser
+from typing import Any
+
+from pydantic_core import to_jsonable_python
+
+from tenants import authentication, usage
+from tenants.management.base import Report, TenantCommand
+
+
+class Command(TenantCommand):
+    help = "List every tenant, with its state, its quotas and its use of them."
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        parser.add_argument("--json", action="store_true", help="print one JSON object")
+
+    def report(self, **options: Any) -> Report:
+        lines, listed = [], []
+        for tenant in authentication.all_tenants():
+            quotas = usage.quotas(authentication.operator(tenant.slug))
+            standing = "; ".join(f"{name} {quota}" for name, quota in quotas.items())
+            state = "suspended" if tenant.suspended_at else "active"
+            lines.append(f"{tenant.slug:<20} {state:<10} {standing}")
+            listed.append(
+                {
+                    "tenant": tenant.slug,
+                    "created_at": tenant.created_at,
+                    "suspended": tenant.suspended_at is not None,
+                    "suspension_reason": tenant.suspension_reason or None,
+                    "quotas": quotas,
+                }
+            )
+        text = "\n".join(lines) or "There is none. Make one with `memorysite createtenant`."
+        return Report(text, {"tenants": to_jsonable_python(listed)})
