@@ -43,7 +43,7 @@ def address(database):
 
 @pytest.fixture
 def sign_in(browser, address, cast):
-    """Gives a signed-in page. A console error, a dialog or another host's request fails the test."""
+    """Gives a signed-in page. A console error, a dialog or a request elsewhere fails the test."""
     contexts, faults = [], []
 
     def only_ours(route):
@@ -66,7 +66,7 @@ def sign_in(browser, address, cast):
         page.get_by_label("E-mail address").fill(email)
         page.get_by_label("Password").first.fill(password)
         page.keyboard.press("Enter")
-        page.wait_for_url("**/admin/")
+        page.wait_for_url(f"{address}/admin/")
         return page
 
     yield sign_in
