@@ -36,7 +36,7 @@ def start_of_statement(
     statement: Statement, *, kind: str | None = None, importance: float | None = None
 ) -> float:
     # "I joined Acme" is told as an event, and says where they work from then on.
-    is_standing = statement.kind == Kind.EVENT and (statement.slot or statement.tenure)
+    is_standing = statement.kind == "event" and (statement.slot or statement.tenure)
     return retention.initial_stability(
         kind or (Kind.FACT if is_standing else statement.kind),
         statement.importance if importance is None else importance,
@@ -119,5 +119,7 @@ def _importance_by_words(text: str) -> float:
 def release_sources(memory_ids: Collection[UUID]) -> None:
     """Before these go or change: a source that is kept only for their sake is due again."""
     sources = MemorySource.objects.filter(memory__in=memory_ids).values_list("source", flat=True)
-    if source_ids := list(sources):
-        Memory.objects.filter(id__in=source_ids, state=State.DECAYED).update(assess_at=clock.now())
+    # So is one that they were merged into.
+    merged = Memory.objects.filter(id__in=memory_ids, superseded_by__isnull=False)
+    if kept := list(sources.union(merged.values_list("superseded_by", flat=True))):
+        Memory.objects.filter(id__in=kept, state=State.DECAYED).update(assess_at=clock.now())

@@ -58,6 +58,7 @@ LINK: Layout = (
     ("memory", "uuid_send(m.id)", "S16"),
     ("expires_at", _seconds("m.expires_at", "infinity"), ">f8"),
     ("keeps", f"boolsend({_IS_STATEMENT} OR m.pinned)", "?"),
+    ("is_merge", "boolsend(link.is_merge)", "?"),
 )
 
 # OFFSET 0 keeps each a lookup by id, whatever the statistics say of a table that has just grown.
@@ -68,22 +69,32 @@ _CURVES_BY_ID = """
         SELECT * FROM reflection_ruling WHERE memory_id = m.id OFFSET 0
     ) AS ruling ON true
 """
-_LINKS_BY_SOURCE = """
-    unnest(%(ids)s::uuid[]) AS wanted (id),
-    LATERAL (SELECT * FROM memories_memorysource WHERE source_id = wanted.id OFFSET 0) AS link,
-    LATERAL (SELECT * FROM memories_memory WHERE id = link.memory_id OFFSET 0) AS m
-    WHERE m.state <> 'cleared'
-"""
 _CURVES_IN_REACH = """
     (SELECT * FROM memories_memory WHERE {reach}) AS m
     LEFT JOIN reflection_ruling AS ruling ON ruling.memory_id = m.id
 """
-_LINKS_IN_REACH = """
-    memories_memorysource AS link, LATERAL (
-        SELECT * FROM memories_memory WHERE id = link.memory_id OFFSET 0
-    ) AS m
-    WHERE link.tenant_id = %(tenant)s AND m.space_id = ANY(%(spaces)s::uuid[])
-        AND m.state <> 'cleared' {pin}
+# A duplicate is cleared with the memory that it was merged into, which must therefore wait for it.
+_LINKS = """(
+    SELECT tenant_id, source_id, memory_id, false AS is_merge FROM memories_memorysource
+    UNION ALL
+    SELECT tenant_id, superseded_by_id, id, true FROM memories_memory AS merged
+    WHERE superseded_by_id IS NOT NULL AND EXISTS (
+        SELECT FROM reflection_step
+        WHERE memory_id = merged.id AND kind = 'merge' AND undone_at IS NULL OFFSET 0
+    )
+)"""
+_CITING = """
+    LATERAL (SELECT * FROM memories_memory WHERE id = link.memory_id OFFSET 0) AS m
+    WHERE m.state <> 'cleared'
+"""
+_LINKS_BY_SOURCE = f"""
+    unnest(%(ids)s::uuid[]) AS wanted (id),
+    LATERAL (SELECT * FROM {_LINKS} AS every WHERE source_id = wanted.id OFFSET 0) AS link,
+    {_CITING}
+"""
+_LINKS_IN_REACH = f"""
+    {_LINKS} AS link, {_CITING}
+        AND link.tenant_id = %(tenant)s AND m.space_id = ANY(%(spaces)s::uuid[])
 """
 
 
@@ -110,7 +121,7 @@ def curves_in_reach(actor: Actor) -> Curves:
 
 
 def links_in_reach(actor: Actor) -> Links:
-    rows = _LINKS_IN_REACH.format(pin="AND m.subject_id = %(pin)s" if actor.pin else "")
+    rows = _LINKS_IN_REACH + ("AND m.subject_id = %(pin)s" if actor.pin else "")
     parameters = access.reach_parameters(actor, clock.now())
     return _packed(LINK, rows, parameters | {"pin": actor.pin and actor.pin.subject_id})
 

@@ -26,7 +26,6 @@ _BLANKS: dict[str, Any] = {
     "tokens": 0,
     "fingerprint": None,
     "speaker": "",
-    "origin": None,
     "triples": [],
     "negated": False,
     "recurrence": "",
@@ -74,6 +73,7 @@ def clear(memory_ids: Collection[UUID], *, actor: Actor) -> None:
     hooks.withdrawn(memory_ids, actor)
     curves.release_sources(memory_ids)
     MemorySource.objects.filter(memory__in=memory_ids).delete()
+    rows.exclude(origin=None).update(origin=None)
 
     Ruling.objects.filter(memory__in=memory_ids).delete()
     sessions.tidy({session_id for _, session_id in homes})

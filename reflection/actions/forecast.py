@@ -126,7 +126,8 @@ def curve(actor: Actor, memory_id: UUID, policy: Policy | None = None) -> Curve:
     protections = [str(shield.name).lower() for shield in Shield(int(curves["shields"][place]))]
     if table.tier[place] == Level.LONG_TERM:
         protections.append("long_term")
-    if (links["keeps"] & (links["expires_at"] > clock.now().timestamp())).any():
+    is_live = links["expires_at"] > clock.now().timestamp()
+    if (links["keeps"] & ~links["is_merge"] & is_live).any():
         protections.append("source")
     return Curve(
         stability=memory.stability,

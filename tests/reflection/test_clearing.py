@@ -1,6 +1,7 @@
 import pytest
 
 from memories.models import Memory, Session
+from reflection.actions import merge
 from tenants import clock
 from tenants.errors import Conflict
 from tests.cast import from_now, later, ok
@@ -16,6 +17,7 @@ from tests.reflection.fading import (
     states_after,
     undo,
 )
+from tests.reflection.stages import finish
 
 
 def clear(caller, memory):
@@ -125,6 +127,20 @@ def test_an_open_conflict_puts_clearing_off_until_it_ends(cast):
         with cast.inside():
             Memory.objects.update(disputed_in=[], assess_at=clock.now())
         assert states_after(cast, memory, 0) == ["cleared"]
+
+
+def test_a_memory_is_cleared_no_sooner_than_what_was_merged_into_it(cast):
+    for text in ("Prefers aisle seats", "Prefers the aisle seats"):
+        cast.owner.remember(text, **ADA)
+    assert finish(cast, merge)["merged"] == 1
+    [survivor] = cast.rows(Memory, superseded_by=None)
+    ok(cast.owner.edit({"id": survivor.id}, importance=0))
+    for days, expected in ((400, {"cleared": 0, "decayed": 1}), (1200, {"cleared": 2})):
+        foreseen = ok(cast.owner.get("/policy/forecast", as_of=from_now(days=days)))
+        with later(days=days):
+            fade(cast)
+        found = {name: len(cast.rows(Memory, state=name)) for name in expected}
+        assert found == expected == {name: foreseen[name] for name in expected}
 
 
 def test_a_pinned_episode_keeps_its_turns(cast):
