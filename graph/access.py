@@ -22,7 +22,7 @@ from tenants import access, clock
 from tenants.actors import Actor
 from tenants.errors import NotFound
 from tenants.inputs import SubjectChoice
-from tenants.models import Permission
+from tenants.models import Permission, Role, Subject
 
 _EARLIEST, _LATEST = datetime.min.replace(tzinfo=UTC), datetime.max.replace(tzinfo=UTC)
 _PLACEHOLDER = re.compile(r"%\((\w+)\)s")
@@ -151,6 +151,31 @@ def subgraphs_about(actor: Actor, choice: SubjectChoice) -> list[UUID]:
     return list(rows.values_list("id", flat=True))
 
 
+def subjects_with_graphs(actor: Actor) -> QuerySet[Subject]:
+    """The end users and user groups of whom the actor may see an entity."""
+    shown = _some(f"""
+        graph_subgraph AS part JOIN graph_entity AS held ON held.subgraph_id = part.id
+        WHERE part.subject_id = tenants_subject.id AND part.space_id = ANY(%(spaces)s::uuid[])
+        AND {entity_shown("held.id")}
+    """)
+    spaces = {"spaces": actor.space_ids(Permission.READ)}
+    return _subjects(actor).filter(_raw(shown, times() | spaces))
+
+
+def subject_for(actor: Actor, subject_id: UUID) -> Subject:
+    """A viewer learns of an end user only through something that they may read."""
+    rows = _subjects(actor)
+    is_read_of = memory_access.memories(actor).filter(subject=subject_id).exists
+    if actor.role == Role.VIEWER and not is_read_of():
+        rows = subjects_with_graphs(actor)
+    return access.one(rows.filter(id=subject_id), "There is no such end user or user group.")
+
+
+def _subjects(actor: Actor) -> QuerySet[Subject]:
+    rows = Subject.objects.filter(tenant=actor.tenant.id, name__isnull=False)
+    return rows.filter(id=actor.pin.subject_id) if actor.pin else rows
+
+
 def entities(subgraph_ids: Iterable[UUID] | QuerySet[Subgraph]) -> QuerySet[Entity]:
     shown = _raw(entity_shown("graph_entity.id"), times())
     return Entity.objects.filter(shown, subgraph__in=subgraph_ids)
@@ -202,6 +227,10 @@ def mentioning(actor: Actor, entity: Entity) -> QuerySet[Memory]:
     return memory_access.memories(actor).filter(id__in=mentions.values("memory"))
 
 
+def supporting(actor: Actor, relation: Relation) -> QuerySet[Memory]:
+    return memory_access.memories(actor).filter(id__in=relation.supports.values("memory"))
+
+
 def relations(
     subgraph_ids: Iterable[UUID] | QuerySet[Subgraph], when: Mapping[str, object]
 ) -> QuerySet[Relation]:
@@ -251,6 +280,13 @@ def view_of(actor: Actor, reach: SearchReach, as_of: datetime | None) -> View:
         said = [Subgraph.id_for(space, None, from_conversation=True) for space in spaces]
         seen = own = general + said
     parameters = times(as_of) | {"tenant": actor.tenant.id, "subgraphs": seen, "own": own}
+    return View(actor.tenant.id, seen, parameters)
+
+
+def view_about(actor: Actor, subject_id: UUID | None, when: Mapping[str, object]) -> View:
+    """Exactly one subject's subgraphs, or nobody's, at the time that `times` gave."""
+    seen = list(subgraphs(actor).filter(subject=subject_id).values_list("id", flat=True))
+    parameters = {**when, "tenant": actor.tenant.id, "subgraphs": seen, "own": seen}
     return View(actor.tenant.id, seen, parameters)
 
 

@@ -1,0 +1,258 @@
+// The drawing. Labels are painted on a canvas, so they can only ever be text.
+
+// Past this a laptop pans in jerks, so what was met longest ago makes room.
+const MOST_NODES = 300;
+// A force layout takes time by the square of its nodes. One scene has at most about a hundred.
+const LAYOUT = {
+  name: "cose",
+  animate: false,
+  fit: false,
+  randomize: false,
+  nodeDimensionsIncludeLabels: true,
+  idealEdgeLength: 70,
+  nodeRepulsion: 90000,
+  nodeOverlap: 20,
+  componentSpacing: 60,
+  numIter: 400,
+};
+// A node with its label, and so the least distance between two.
+const ROOM = { x: 118, y: 66 };
+const GOLDEN_ANGLE = Math.PI * (3 - Math.sqrt(5));
+const LARGEST_FIT = 1.25;
+const PADDING = 48;
+// With more than this, only the selection's edges are labelled.
+const MOST_EDGE_LABELS = 30;
+
+export class Canvas {
+  #container;
+  #met = 0;
+
+  constructor(container, { onSelect, onClear }) {
+    this.#container = container;
+    this.cy = cytoscape({
+      container,
+      style: this.#style(),
+      minZoom: 0.15,
+      maxZoom: 2.5,
+      boxSelectionEnabled: false,
+      autounselectify: true,
+    });
+    this.cy.on("tap", ({ target }) => {
+      if (target === this.cy) onClear();
+      else if (target.isNode()) onSelect("entity", target.id());
+      else if (!target.hasClass("twin")) onSelect("relation", target.id());
+    });
+    this.cy.on("mouseover mouseout", "node, edge", ({ type, target }) => {
+      target.toggleClass("pointed", type === "mouseover");
+      container.style.cursor = type === "mouseover" ? "pointer" : "";
+    });
+    new MutationObserver(() => this.cy.style(this.#style())).observe(document.documentElement, {
+      attributeFilter: ["class"],
+    });
+  }
+
+  get entities() {
+    return this.cy.nodes().map((node) => ({ ...node.data(), degree: relationsOf(node).length }));
+  }
+
+  get relationCount() {
+    return this.cy.edges().not(".twin").length;
+  }
+
+  /** Draw a scene in place of what is there. With `steady`, known nodes stay where they are. */
+  replace(scene, { steady = false } = {}) {
+    const places = new Map(this.cy.nodes().map((node) => [node.id(), { ...node.position() }]));
+    this.cy.elements().remove();
+    const added = this.#add(scene);
+    const known = added.filter((node) => steady && places.has(node.id()));
+    known.positions((node) => places.get(node.id()));
+    this.#place(added.not(known));
+    if (known.length) return;
+    // A hub's leaves are tidier in the spiral that they start in.
+    if (added.length > 1 && added.maxDegree() <= MOST_EDGE_LABELS / 2) this.cy.layout(LAYOUT).run();
+    this.fit();
+  }
+
+  extend(scene) {
+    const added = this.#add(scene);
+    const spare = this.cy
+      .nodes()
+      .not(".chosen")
+      .sort((a, b) => a.data("met") - b.data("met"));
+    spare.slice(0, Math.max(0, this.cy.nodes().length - MOST_NODES)).remove();
+    this.#place(added);
+    if (added.length) this.#reveal(added.closedNeighborhood());
+  }
+
+  /** Bring one element forward with its neighbours, or none. */
+  choose(id) {
+    this.cy.batch(() => {
+      this.cy.elements().removeClass("chosen near faded");
+      const chosen = this.cy.getElementById(id ?? "");
+      if (chosen.empty()) return;
+      const near = chosen.isNode()
+        ? chosen.closedNeighborhood()
+        : chosen.union(chosen.connectedNodes());
+      chosen.addClass("chosen");
+      if (near.edges().length <= MOST_EDGE_LABELS) near.addClass("near");
+      this.cy.elements().not(near).addClass("faded");
+    });
+    this.#reveal(this.cy.$(".chosen"));
+  }
+
+  point(id) {
+    this.cy.$(".pointed").removeClass("pointed");
+    this.cy.getElementById(id ?? "").addClass("pointed");
+  }
+
+  zoom(factor) {
+    const renderedPosition = { x: this.cy.width() / 2, y: this.cy.height() / 2 };
+    this.cy.zoom({ level: this.cy.zoom() * factor, renderedPosition });
+  }
+
+  fit() {
+    this.cy.fit(undefined, Math.min(PADDING, this.cy.width() / 20));
+    if (this.cy.zoom() > LARGEST_FIT) this.cy.zoom(LARGEST_FIT).center();
+  }
+
+  #reveal(elements) {
+    if (elements.empty()) return;
+    const [box, seen] = [elements.boundingBox(), this.cy.extent()];
+    if (box.x1 < seen.x1 || box.x2 > seen.x2 || box.y1 < seen.y1 || box.y2 > seen.y2) this.fit();
+  }
+
+  #add({ entities, relations, twins }) {
+    const { cy } = this;
+    const has = (id) => cy.getElementById(id).nonempty();
+    const added = cy.collection();
+    cy.batch(() => {
+      for (const entity of entities) {
+        if (!has(entity.id)) added.merge(cy.add({ data: { ...entity, size: 0 } }));
+        cy.getElementById(entity.id).data("met", this.#met++);
+      }
+      const joined = twins.map((pair) => pair.toSorted());
+      const edges = [
+        ...relations.map((each) => ({ data: { ...each, label: wordingOf(each) } })),
+        ...joined.map(([source, target]) => ({
+          data: { id: `${source}=${target}`, source, target, label: "same name", weight: 0 },
+          classes: "twin",
+        })),
+      ];
+      for (const edge of edges) {
+        if (!has(edge.data.id) && has(edge.data.source) && has(edge.data.target)) cy.add(edge);
+      }
+      for (const node of cy.nodes()) node.data("size", Math.log2(1 + relationsOf(node).length));
+      cy.edges().toggleClass("crowded", cy.edges().length > MOST_EDGE_LABELS);
+    });
+    return added;
+  }
+
+  /** Give each node the nearest free spot on a spiral round a neighbour. Nothing else moves. */
+  #place(nodes) {
+    const placed = this.cy.nodes().not(nodes);
+    const taken = placed.map((node) => node.position());
+    const isFree = ({ x, y }) =>
+      taken.every((spot) => Math.abs(spot.x - x) >= ROOM.x || Math.abs(spot.y - y) >= ROOM.y);
+    const waiting = nodes.sort((a, b) => b.degree() - a.degree()).toArray();
+    const anchorOf = (node) => node.neighborhood("node").intersection(placed)[0];
+    this.cy.batch(() => {
+      while (waiting.length) {
+        const [node] = waiting.splice(Math.max(0, waiting.findIndex(anchorOf)), 1);
+        const centre = anchorOf(node)?.position() ?? { x: 0, y: 0 };
+        let spot = { ...centre };
+        for (let step = 12; !isFree(spot); step++) {
+          const [radius, angle] = [0.36 * Math.sqrt(step), step * GOLDEN_ANGLE];
+          spot = {
+            x: centre.x + radius * ROOM.x * Math.cos(angle),
+            y: centre.y + radius * ROOM.y * 1.5 * Math.sin(angle),
+          };
+        }
+        node.position(spot);
+        taken.push(spot);
+        placed.merge(node);
+      }
+    });
+  }
+
+  #style() {
+    const computed = getComputedStyle(this.#container);
+    const colours = new Map();
+    const colour = (name) => {
+      if (!colours.has(name)) colours.set(name, asRgb(computed.getPropertyValue(name)));
+      return colours.get(name);
+    };
+    const accent = colour("--console-accent");
+    const text = {
+      "font-family": computed.fontFamily,
+      "text-wrap": "ellipsis",
+      "text-max-width": 108,
+      "text-background-color": colour("--console-surface"),
+      "text-background-opacity": 0.85,
+      "text-background-padding": 2,
+      "text-background-shape": "roundrectangle",
+      "min-zoomed-font-size": 5,
+      "overlay-opacity": 0,
+    };
+    const tint = (node) => colour(`--graph-${node.data("type")}`);
+    const size = "mapData(size, 0, 5, 16, 42)";
+    const line = (shade) => ({ "line-color": shade, "target-arrow-color": shade });
+    return Object.entries({
+      node: {
+        ...text,
+        label: "data(name)",
+        color: colour("--console-strong"),
+        "font-size": 12,
+        "font-weight": 500,
+        "text-valign": "bottom",
+        "text-margin-y": 7,
+        width: size,
+        height: size,
+        "background-color": tint,
+        "outline-color": tint,
+        "outline-width": 4,
+        "outline-opacity": 0.18,
+      },
+      edge: {
+        ...text,
+        ...line(colour("--graph-line")),
+        label: "data(label)",
+        color: colour("--console-subtle"),
+        "font-size": 10,
+        "text-rotation": "autorotate",
+        "text-background-opacity": 1,
+        width: "mapData(weight, 0.4, 1, 1, 2.6)",
+        "curve-style": "bezier",
+        "target-arrow-shape": "triangle",
+        "target-distance-from-node": 5,
+        "source-distance-from-node": 5,
+        "arrow-scale": 0.8,
+      },
+      "edge.crowded": { label: "" },
+      "edge.near, edge.pointed": { label: "data(label)" },
+      "edge[?negated]": line(colour("--console-danger")),
+      "edge[?ended]": { "line-style": "dashed" },
+      "edge.twin": { "line-style": "dotted", "target-arrow-shape": "none" },
+      ".faded": { opacity: 0.3 },
+      ".pointed": { opacity: 1, "z-index": 2 },
+      "node[?matches], node.pointed": { "outline-width": 7, "outline-opacity": 0.35 },
+      "node.chosen": {
+        "outline-color": accent,
+        "outline-opacity": 1,
+        "outline-width": 2.5,
+        "outline-offset": 5,
+      },
+      "edge.chosen, edge.pointed": { ...line(accent), color: accent },
+    }).map(([selector, style]) => ({ selector, style }));
+  }
+}
+
+export const wordingOf = ({ negated, wording }) => (negated ? `not: ${wording}` : wording);
+const relationsOf = (node) => node.connectedEdges().not(".twin");
+
+/** The theme's colours are in OKLCH, which Cytoscape cannot read. */
+function asRgb(colour) {
+  const pixel = new OffscreenCanvas(1, 1).getContext("2d");
+  pixel.fillStyle = colour;
+  pixel.fillRect(0, 0, 1, 1);
+  return `rgb(${pixel.getImageData(0, 0, 1, 1).data.slice(0, 3).join(",")})`;
+}
