@@ -34,7 +34,7 @@ def resolve(
         conflict = _locked(seen, actor)
         if conflict.status == Status.RESOLVED and not conflict.awaits_look:
             raise errors.Conflict(_already_decided(conflict))
-        if conflict.awaits_look and decision.outcome != Outcome.KEEP_LATER:
+        if conflict.awaits_look and Outcome(decision.outcome) != Outcome.KEEP_LATER:
             _take_back(conflict, "", actor)
         if not conflict.awaits_look:
             outcomes.apply(conflict, decision, encoded, actor)
@@ -47,7 +47,7 @@ def resolve(
 
 def undo(conflict_id: UUID, *, note: str = "", actor: Actor) -> Conflict:
     """Put the memories back as they were, and leave the conflict open."""
-    note = checked(Note, note, field="note")  # type: ignore[arg-type]
+    note = checked(Note, note, field="note")
     seen = _to_decide(conflict_id, actor)
 
     def work() -> Conflict:
@@ -124,7 +124,7 @@ def assign(conflict_id: UUID, person_id: UUID | None, *, actor: Actor) -> Confli
 
 def add_note(conflict_id: UUID, note: str, *, actor: Actor) -> ConflictEntry:
     access.require_reviewer(actor)
-    note = checked(Note, note, field="note")  # type: ignore[arg-type]
+    note = checked(Note, note, field="note")
     if not note:
         raise errors.Invalid("Is blank. Give some text.", field="note")
     with tenant_transaction(actor.tenant.id):

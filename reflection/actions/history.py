@@ -20,7 +20,7 @@ def begin(
         tenant_id=earlier.tenant_id,
         subject_id=earlier.subject_id,
         earlier_id=earlier.id,
-        later_id=later and later.id,
+        later_id=later.id if later else None,
         earlier_space_id=earlier.space_id,
         later_space_id=(later or earlier).space_id,
         kind=kind,

@@ -43,8 +43,8 @@ class Change(BaseModel):
         restored = self.before.model_copy()
         if self.before.valid_from == self.after.valid_from:
             restored.valid_from = memory.valid_from
-        successor = Memory.objects.filter(id=restored.superseded_by_id, space=memory.space_id)
-        if restored.superseded_by_id and not successor.exists():
+        beside = Memory.objects.filter(space=memory.space_id)
+        if restored.superseded_by_id and not beside.filter(id=restored.superseded_by_id).exists():
             restored.superseded_by_id = None
         return restored
 

@@ -60,8 +60,8 @@ def withdraw(memory_ids: Collection[UUID], actor: Actor) -> dict[UUID | None, Me
     votes = Vote.objects.filter(memory__in=going)
     if voted_on := list(votes.values_list("memory", "memory__subject")):
         votes.delete()
-        for memory_id, subject_id in voted_on:
-            left[subject_id].withdrawn.add(memory_id)
+        for memory_id, about in voted_on:
+            left[about].withdrawn.add(memory_id)
 
     Conflict.objects.filter(id__in=[each.id for each in conflicts]).delete()
     audit.record_each(actor, "conflict.dropped", [each.id for each in conflicts])
@@ -127,7 +127,7 @@ def mend(mending: Mending, *, actor: Actor) -> None:
 
 
 def _is_void(ending: Ending, withdrawn: Collection[UUID]) -> bool:
-    if ending.winner_id in withdrawn:
+    if ending.winner_id and ending.winner_id in withdrawn:
         # That a change has been forgotten does not make what went before true again.
         return not Memory.objects.filter(id=ending.winner_id, state=State.CLEARED).exists()
     if ending.memory_id not in withdrawn:
