@@ -1,6 +1,6 @@
 """Consolidations and near-duplicates lie in their sources' space and subject, and go with them."""
 
-from django.db.models import Exists, F, Func, OuterRef, Q, QuerySet, UUIDField
+from django.db.models import F, Q, QuerySet
 
 from memories.access import memories, unexpired
 from memories.models import Memory, State
@@ -37,6 +37,6 @@ def near_duplicates(actor: Actor) -> QuerySet[NearDuplicate]:
 
 def consolidations(actor: Actor) -> QuerySet[Consolidation]:
     require(actor, Capability.READ)
-    cited = Func(OuterRef("source_ids"), function="ANY", output_field=UUIDField())
-    expired = Memory.objects.filter(id=cited, expires_at__lte=clock.now())
-    return Consolidation.objects.filter(within_reach(actor), ~Exists(expired))
+    expired = Memory.objects.filter(tenant=actor.tenant.id, expires_at__lte=clock.now())
+    rows = Consolidation.objects.filter(within_reach(actor))
+    return rows.exclude(source_ids__overlap=expired.values("id"))

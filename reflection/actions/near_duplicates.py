@@ -14,7 +14,7 @@ from memories.models.memory import STATEMENT_KINDS
 from memories.text import script_of
 from reflection.access.consolidation import live, live_statements
 from reflection.models.consolidation import NearDuplicate
-from reflection.sameness import say_the_same
+from reflection.sameness import Meaning, say_the_same
 from tenants import clock, sql
 from tenants.access import within_reach
 from tenants.actions import subjects
@@ -28,8 +28,7 @@ _NEAREST = 10
 # decide, so it lies under the farthest rewording in the tests, with either local embedder.
 _LEAST_SIMILARITY = 0.5
 
-_READ = ("space", "subject", "from_conversation", "content", "kind", "speaker", "derived")
-_TIMES = ("occurred_at", "utc_offset", "event_start", "event_end")
+_READ = ("space", "subject", "from_conversation", "content")
 # One packed value, since Python would spend longer on a tuple for each row than on the search.
 _VECTORS = """
     SELECT string_agg(uuid_send(memory_id), ''), string_agg(halfvec_send(embedding), '')
@@ -42,6 +41,9 @@ _ABOUT_SUBJECT = "subject_id = %(subject)s"
 _ABOUT_NOBODY = "subject_id IS NULL AND from_conversation = %(from_conversation)s"
 # Each vector is sent after its width and a spare field, which take the room of two numbers.
 _HEADER = 2
+
+# The lesser id first.
+Pair = tuple[UUID, UUID]
 
 
 def place_of(memory: Memory) -> tuple[UUID, UUID | None, bool]:
@@ -79,7 +81,7 @@ def examine(actor: Actor) -> bool:
         kind__in=STATEMENT_KINDS,
     )
     with tenant_transaction(actor.tenant.id):
-        batch = list(waiting.only(*_READ, *_TIMES).order_by("subject")[:_BATCH])
+        batch = list(waiting.only(*_READ).order_by("subject")[:_BATCH])
     if not batch:
         return False
     try:
@@ -89,28 +91,41 @@ def examine(actor: Actor) -> bool:
     except EmbedderUnavailable:
         return False
 
-    candidates: set[tuple[UUID, UUID]] = set()
+    candidates: set[Pair] = set()
     with tenant_transaction(actor.tenant.id):
         for _, group in groupby(sorted(batch, key=lambda each: str(place_of(each))), place_of):
             candidates.update(_nearest(list(group), scale, width, actor))
-        ends = live_statements(actor).filter(analysed_at__isnull=False).only(*_READ, *_TIMES)
-        read = ends.in_bulk({each for pair in candidates for each in pair})
-    pairs = [
+        ends = Memory.objects.filter(id__in={each for pair in candidates for each in pair})
+        texts = dict(ends.values_list("id", "content"))
+    _record(batch, _confirmed(candidates, texts, actor), actor)
+    return True
+
+
+def _confirmed(candidates: set[Pair], texts: dict[UUID, str], actor: Actor) -> list[Pair]:
+    """Few have the same words, so only those are read in full."""
+    meanings = {memory_id: Meaning.of(text) for memory_id, text in texts.items()}
+    worded_alike = [
         (first, second)
-        for first, second in sorted(candidates)
+        for first, second in candidates
+        if first in meanings and second in meanings and meanings[first].matches(meanings[second])
+    ]
+    with tenant_transaction(actor.tenant.id):
+        ends = live_statements(actor).filter(analysed_at__isnull=False)
+        read = ends.in_bulk({each for pair in worded_alike for each in pair})
+    return [
+        (first, second)
+        for first, second in sorted(worded_alike)
         if first in read and second in read and are_alike(read[first], read[second])
     ]
-    _record(batch, pairs, actor)
-    return True
 
 
 def _nearest(
     group: Sequence[Memory], scale: CosineScale, width: int, actor: Actor
-) -> Iterator[tuple[UUID, UUID]]:
+) -> Iterator[Pair]:
     ids, vectors = _vectors_around(group[0], width, actor)
     rows = {each: row for row, each in enumerate(ids)}
-    asking = [memory for memory in group if memory.id.bytes in rows]
-    own = [rows[memory.id.bytes] for memory in asking]
+    asking = [memory for memory in group if memory.id in rows]
+    own = [rows[memory.id] for memory in asking]
     count = min(_NEAREST, len(ids) - 1)
     if not asking or not count:
         return
@@ -119,11 +134,10 @@ def _nearest(
         usual = scale.of(script_of(memory.content))
         nearest = np.argpartition(cosines, -count)[-count:]
         for other in nearest[cosines[nearest] >= usual.unrelated + _LEAST_SIMILARITY * usual.width]:
-            other_id = UUID(bytes=ids[other])
-            yield min(memory.id, other_id), max(memory.id, other_id)
+            yield (memory.id, ids[other]) if memory.id < ids[other] else (ids[other], memory.id)
 
 
-def _vectors_around(memory: Memory, width: int, actor: Actor) -> tuple[list[bytes], Vectors]:
+def _vectors_around(memory: Memory, width: int, actor: Actor) -> tuple[list[UUID], Vectors]:
     statement = _VECTORS.format(about=_ABOUT_SUBJECT if memory.subject_id else _ABOUT_NOBODY)
     parameters = {
         "tenant": actor.tenant.id,
@@ -136,10 +150,11 @@ def _vectors_around(memory: Memory, width: int, actor: Actor) -> tuple[list[byte
     }
     [(ids, packed)] = sql.rows(statement, parameters)
     vectors = np.frombuffer(packed or b"", ">f2").reshape(-1, _HEADER + width)[:, _HEADER:]
-    return np.frombuffer(ids or b"", "V16").tolist(), vectors.astype(np.float32)
+    memory_ids = [UUID(bytes=each) for each in np.frombuffer(ids or b"", "V16").tolist()]
+    return memory_ids, vectors.astype(np.float32)
 
 
-def _record(batch: Sequence[Memory], pairs: Sequence[tuple[UUID, UUID]], actor: Actor) -> None:
+def _record(batch: Sequence[Memory], pairs: Sequence[Pair], actor: Actor) -> None:
     examined = [memory.id for memory in batch]
     touched = Memory.objects.filter(id__in={*examined, *(each for pair in pairs for each in pair)})
     with tenant_transaction(actor.tenant.id):

@@ -13,15 +13,16 @@ from memories.text import fold, query_terms
 from memories.text.terms import UNSPACED
 from memories.text.vocabulary import STOP_WORDS
 
-# The share of a statement's other words that must be there too. A rewording changes some, and at
-# this level one of three words may change none.
-_LEAST_WORDS_KEPT = 0.7
+# The share of a statement's other words that must be there too. By judgement: a long one may
+# lose one in five to rewording, and a short one none.
+_LEAST_WORDS_KEPT = 0.8
 
 _WORD = regex.compile(
     rf"[{UNSPACED}]|\d+(?:[.,:]\d+)*|[[\p{{L}}\p{{M}}]--[{UNSPACED}]]+(?:['’]\p{{L}}+)?", regex.V1
 )
 _CLITIC = regex.compile(r"'(?:s|m|d|re|ve|ll)$")
 _THOUSANDS = regex.compile(r",(?=\d{3}\b)")
+_NAMED_SUBJECT = regex.compile(r"\w+ (?:is|has|was)\b|\w+(?<!s|ed|ly|ing)(?:['’]s| \w+(?:s|ed))\b")
 _DENYING = word_set("without none stopped quit")
 # Small as they are, each of these turns a statement round. Those on one line mean the same.
 _PIVOTS = {
@@ -109,10 +110,10 @@ def read(
 
 
 def names_in(sentence: str) -> set[str]:
-    """The words that have a capital where the sentence does not call for one."""
+    """The words that have a capital. The first counts only if it is the subject of a verb."""
     return {
         word
-        for written, word in list(_words(sentence))[1:]
+        for written, word in list(_words(sentence))[0 if _NAMED_SUBJECT.match(sentence) else 1 :]
         if written[0].isupper() and word not in _EMPTY and not cues.denies(word)
     }
 

@@ -73,7 +73,8 @@ def _worth_keeping(source: Source, voices: set[str], substance: int) -> Iterator
         line = _Line(source.voice, text[:1].upper() + text[1:], claims.read(text))
         if cues.asks(text) and source.voice and not line.claim.counted:
             continue
-        drawn = [fact for fact in facts if len(fact.claim.substance & line.claim.words) > 1]
+        own = line.claim.substance
+        drawn = [fact for fact in facts if own and len(own & fact.claim.words) >= min(len(own), 2)]
         if source.voice and not drawn and _is_filler(line, substance):
             continue
         # A fact is plainer than its sentence, but an extractor may have left something out.

@@ -13,7 +13,7 @@ import regex
 from memories.duplicates import normalise
 from reflection.sameness import order, spelling, subjects, synonyms
 
-__all__ = ["say_the_same"]
+__all__ = ["Meaning", "say_the_same"]
 
 # A longer text is no single statement, and must match word for word.
 _LONGEST = 500
@@ -22,28 +22,36 @@ _NOT_NAMES = frozenset({"user", "am", "pm", "fyi", "btw"})
 
 
 @dataclass(frozen=True, slots=True)
-class _Meaning:
+class Meaning:
     forms: frozenset[order.Form]
     pronoun: str
     names: frozenset[str]
     # Its words that could be names: all of them, if its writer uses no capitals.
     may_be_names: frozenset[str]
 
+    @staticmethod
+    def of(text: str) -> "Meaning":
+        if len(text) > _LONGEST:
+            as_it_stands = frozenset({(normalise(text), frozenset[str]())})
+            return Meaning(as_it_stands, "", frozenset(), frozenset())
+        return _meaning(text)
+
+    def matches(self, other: "Meaning") -> bool:
+        return (
+            not self.forms.isdisjoint(other.forms)
+            and len({self.pronoun, other.pronoun} - {""}) < 2
+            and self.names <= other.may_be_names
+            and other.names <= self.may_be_names
+        )
+
 
 def say_the_same(first: str, second: str) -> bool:
-    if max(len(first), len(second)) > _LONGEST:
-        return normalise(first) == normalise(second)
-    one, other = _meaning(first), _meaning(second)
-    return (
-        not one.forms.isdisjoint(other.forms)
-        and len({one.pronoun, other.pronoun} - {""}) < 2
-        and one.names <= other.may_be_names
-        and other.names <= one.may_be_names
-    )
+    return Meaning.of(first).matches(Meaning.of(second))
 
 
-@lru_cache(maxsize=4_096)
-def _meaning(text: str) -> _Meaning:
+# A large subject's statements come up as neighbours in one batch after another.
+@lru_cache(maxsize=8_192)
+def _meaning(text: str) -> Meaning:
     text = subjects.without_lead_in(text)
     capitalised = list(_CAPITALISED.finditer(text))
     names = {each[0].casefold() for each in capitalised if each.start()} - _NOT_NAMES
@@ -56,7 +64,7 @@ def _meaning(text: str) -> _Meaning:
         for form in order.forms(synonyms.standard(voiced, names), times)
     }
     words = regex.findall(r"\w+", text) if text.islower() else [each[0] for each in capitalised]
-    return _Meaning(
+    return Meaning(
         frozenset(forms),
         pronoun,
         frozenset(names - spelling.CALENDAR),

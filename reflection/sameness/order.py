@@ -31,6 +31,7 @@ _PARTS = regex.compile(
 _PREPOSITION = regex.compile(r" (?=(?:at|in|on|for|from|to|with|as) )")
 _FRONTED = regex.compile(r"((?:at|in|on|for|with|when|during) [^,]+) , ([^,]+)")
 _PASSIVE = regex.compile(r"(?P<done>.+) (?P<be>is|are|was|were) (?P<verb>\w+) by (?P<doer>.+)")
+_DEADLINE = regex.compile(rf"\d|(?:{_WEEKDAY}|{_MONTH}|noon|midnight)\b")
 _LIST = regex.compile(
     r"((?:likes|dislikes|speaks|plays|uses|knows|eats|drinks|allergic to|interested in) )"
     r"(\w+(?: , \w+)*(?: ,)? and \w+)$"
@@ -62,7 +63,7 @@ def in_active_voice(text: str) -> Iterator[str]:
     """The text itself, and what it could be in the active voice."""
     yield text
     passive = _PASSIVE.fullmatch(text)
-    if passive is None or _PARTS.search(text):
+    if passive is None or _PARTS.search(text) or _DEADLINE.match(passive["doer"]):
         return
     doer, *phrases = _PREPOSITION.split(passive["doer"])
     verb = passive["verb"]

@@ -52,6 +52,7 @@ _rewrite = Rewriter(
         (r"(\d+) ?(?:km|kilomet(?:er|re)s?)", r"\1 km"),
         (r"(\d+) ?(?:kg|kilos?|kilograms?)", r"\1 kg"),
         (r"(favo|colo|neighbo|flavo|humo|behavio)u(r(?:ite)?s?)", r"\1\2"),
+        (r"time zone", "timezone"),
         (r"(cent|theat)re(s?)", r"\1er\2"),
         (r"e ?-? ?mail(s?)", r"email\1"),
         # After "not" these would weaken the denial: "not really", "not very".

@@ -2,6 +2,8 @@
 
 import regex
 
+from memories.extraction.parser.lexicon import word_set
+from memories.text.vocabulary import BASE_FORMS
 from reflection.sameness.rewriting import Rewriter
 
 _LEAD_IN = regex.compile(
@@ -9,9 +11,13 @@ _LEAD_IN = regex.compile(
         (?:please\ )?(?:note|remember|keep\ in\ mind|bear\ in\ mind|don['’]t\ forget)
             (?:\ that\b|\ ?[:,])
         |(?:by\ the\ way|btw|fyi|for\ the\ record|for\ (?:future\ )?reference|just\ so\ you\ know
+            |to\ (?:repeat|recap|reiterate|confirm)(?=[:,])|as\ you\ know|for\ context|heads\ up
+            |(?:it(?:\ is|['’]s)\ )?worth\ (?:noting|mentioning|remembering)(?:\ that)?
+            |like\ i\ said|in\ other\ words|to\ be\ honest|for\ your\ information
             |to\ be\ clear|in\ fact|(?:just\ |as\ )?a\ reminder|once\ again
             |as\ (?:i\ )?(?:mentioned|said|noted)(?:\ before|\ earlier)?)\b\ ?[:,]?
-        |(?:reminder|also|again|actually|well|oh|so|ok|okay|anyway|important|fact)\ ?[:,]
+        |(?:reminder|also|again|actually|well|oh|so|ok|okay|anyway|important|fact|fun\ fact
+            |basically|and|yes|yeah)\ ?[:,]
         |(?:(?:the\ )?user\ (?:has\ )?(?:said|says|mentioned|mentions|noted|stated|confirmed)
             |(?:it\ )?turns\ out)(?:\ that\b|:|(?=\ (?:she|he|they)\b))
     )\ +(?=\w))+""",
@@ -23,14 +29,21 @@ _AFTERTHOUGHT = regex.compile(
     regex.IGNORECASE,
 )
 _SUBJECT = regex.compile(
-    r"(?P<who>i|he|she|they|(?:the )?user(?! 's)) (?P<adverb>(?:\w+ly|never|often|always|still) )?"
+    r"(?P<who>i|he|she|they|(?:the )?user(?! 's)) "
+    r"(?P<adverb>(?:\w+ly|never|often|always|still|just|now) )?"
     r"(?P<verb>\S+)(?P<rest>.*)"
 )
 _OWNER = regex.compile(r"(?P<who>my|his|her|their) ")
-_PRONOUNS = {"he": "he", "his": "he", "she": "she", "her": "she"}
+_PRONOUNS = {"i": "i", "they": "they", "he": "he", "his": "he", "she": "she", "her": "she"}
 _THIRD_PERSON = {"am": "is", "are": "is", "were": "was", "have": "has", "do": "does", "go": "goes"}
 # Where "her" is followed by one of these, it owns nothing.
 _OWNS = r"(?! (?:a|an|the|to|at|in|on|for|with|and|about|,)\b)(?= \w)"
+_SHORT_VERBS = word_set("can could did had left may might must put quit read saw should will would")
+_AFTER_USER = word_set("""
+    access accounts comments details emails groups ids logins names passwords permissions
+    preferences profiles records reports requests reviews roles sessions settings status stories
+    tokens uploads
+""")
 _OWN = {"i": "my", "he": "his", "she": "her", "they": "their"}
 
 _name_the_user = Rewriter([(r"(?:(?:the|this) )?user 's", "my"), (r"(?<!^)the user", "me")])
@@ -46,7 +59,7 @@ def readings(plain: str) -> tuple[str, set[str]]:
     if owner := _OWNER.match(text):
         return _PRONOUNS.get(owner["who"], ""), {f"my {text[owner.end() :]}"}
     subject = _SUBJECT.fullmatch(text)
-    if subject is None:
+    if subject is None or (subject["who"].endswith("user") and not _is_verb(subject["verb"])):
         # With no subject to go by, "her" may be the user's or someone else's.
         return "", {text, _with_owner(text, "his|her|their")} if _is_fragment(text) else {text}
     who, verb = subject["who"], subject["verb"]
@@ -56,6 +69,12 @@ def readings(plain: str) -> tuple[str, set[str]]:
         verbs = {_THIRD_PERSON[verb]} if verb in _THIRD_PERSON else {verb, _with_s(verb)}
     rest = _with_owner(subject["rest"], _OWN.get(who, "his|her|their"))
     return _PRONOUNS.get(who, ""), {f"{subject['adverb'] or ''}{each}{rest}" for each in verbs}
+
+
+def _is_verb(word: str) -> bool:
+    """After "user", which may as well begin a noun: "user research", "user accounts"."""
+    is_inflected = word.endswith(("s", "ed")) or BASE_FORMS.get(word, word) != word
+    return word in _SHORT_VERBS or (is_inflected and word not in _AFTER_USER)
 
 
 def _is_fragment(text: str) -> bool:

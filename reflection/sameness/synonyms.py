@@ -7,7 +7,7 @@ import regex
 from reflection.sameness.rewriting import Rewriter
 
 _FAN = r"a (?:big |huge |great )?fan of"
-_LIKES = rf"likes|enjoys|is (?:very )?(?:fond of|keen on)|is {_FAN}"
+_LIKES = rf"likes|enjoys|is (?:very )?(?:fond of|keen on|passionate about)|is into|is {_FAN}"
 _KIN = (
     r"sister|brother|wife|husband|partner|son|daughter|dog|cat|friend|boss|manager|mother|father"
     r"|doctor|dentist|girlfriend|boyfriend"
@@ -49,7 +49,6 @@ _WORDS = {
     "called": "named",
     "usually": "normally typically generally",
     "often": "frequently",
-    "about": "approximately roughly",
     "every": "each",
 }
 _STANDARD = {other: word for word, others in _WORDS.items() for other in others.split()}
@@ -68,11 +67,15 @@ _rewrite = Rewriter(
         (r"has a fear of", "is afraid of"),
         (r"is (?:living|residing) in", "lives in"),
         (r"^my home is in", "lives in"),
-        (r"is working (at|for|as|on)", r"works \1"),
-        (r"works for(?! (?:an?|\d+|me|free|hours|my)\b)|is employed (?:at|by)", "works at"),
+        (r"is working (at|for|as)", r"works \1"),
+        (r"works for(?! (?:an?|\d+|me|free|hours|home|my)\b)|is employed (?:at|by)", "works at"),
         (r"is an employee (?:of|at)|^my employer is", "works at"),
         (r"is employed as", "works as"),
+        (r"works at (.+) as (an? .+)", r"is \2 at \1"),
         (r"works as (an?)", r"is \1"),
+        (r"(?:approximately|roughly|around)(?= \d)", "about"),
+        (r"(times|once|twice) (?:per|an?|every)", r"\1 per"),
+        (r"2 times", "twice"),
         (r"is an? (vegetarian|vegan)$", r"is \1"),
         (r"(?:comes|hails) from", "is from"),
         (r"(?:can|is able to) speak", "speaks"),
@@ -86,7 +89,7 @@ _rewrite = Rewriter(
         (rf"has an? ({_KIN}) (?:who is )?called", r"my \1 is"),
         (rf"my ({_KIN}) (?:'s name is|is called)", r"my \1 is"),
         (r"is (?:planning|intending) to|intends to", "plans to"),
-        (r"would like|wishes(?= to)", "wants"),
+        (r"would like|wishes(?= to )", "wants"),
         (rf"(?:{_LIKES}) (.+?) (?:the )?(?:best|most){_CLAUSE_ENDS}", r"prefers \1"),
         (r"has a preference for|favors|^my preference is(?: for)?", "prefers"),
         (r"(prefers .+?) (?:over|rather than|instead of)", r"\1 to"),

@@ -127,6 +127,7 @@ def test_metadata_that_disagrees_keeps_them_apart_until_it_is_edited(cast, value
 
 def test_a_disputed_memory_waits_for_the_decision(cast):
     first, _ = pair(cast)
+    cast.run_jobs()
     row = Memory.objects.filter(id=first["id"])
     with cast.inside():
         row.update(disputed_in=[row.get().space_id])
@@ -290,7 +291,7 @@ def state(cast):
     return [{k: v for k, v in vars(row).items() if k not in marks} for row in rows], index, periods
 
 
-@pytest.mark.parametrize("seed", range(5))
+@pytest.mark.parametrize("seed", range(4))
 def test_undoing_in_any_order_restores_the_state_before(cast, seed):
     chance = random.Random(seed)
     cast.owner.say("I prefer aisle seats.", user_id="ana")

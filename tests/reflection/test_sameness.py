@@ -37,6 +37,8 @@ SAME = pairs("""
     Is a nurse | Works as a nurse
     Is thirty-four years old | I'm 34 years old
     Walks her dog daily | I walk my dog every day
+    Works at Globex as a nurse | The user works as a nurse at Globex
+    Swims three times a week | To repeat, I swim 3 times per week
     Vive en Madrid. | vive en Madrid!
 """)
 DIFFERENT = pairs("""
@@ -91,6 +93,11 @@ DIFFERENT = pairs("""
     Has a severe peanut allergy | Is allergic to peanuts
     Works in the US | Works in IT
     Email is a.b@example.com | Email is ab@example.com
+    User accounts expire in a month | Accounts expire in a month
+    User 12 is blocked | 12 is blocked
+    They live in Rome | I live in Rome
+    The parcel was delivered by Friday | Friday delivered the parcel
+    Is working on the roof | Works on the roof
     我喜欢茶 | 我不喜欢茶
     Él ama a Inés | Inés ama a él
 """)
