@@ -1,15 +1,30 @@
 """What the rest of the code may ask of a language model."""
 
+from dataclasses import dataclass
 from typing import Protocol, TypeVar
 
 from pydantic import BaseModel, JsonValue
 
+from tenants.model_choice import ModelChoice
+
 Reply = TypeVar("Reply", bound=BaseModel)
+
+
+@dataclass(frozen=True, slots=True)
+class Message:
+    """One turn of a conversation, as a model is given it."""
+
+    role: str
+    content: str
 
 
 class ChatModel(Protocol):
     @property
     def name(self) -> str: ...
+
+    @property
+    def choice(self) -> ModelChoice:
+        """How to reach it, for `memories.replies`."""
 
     def ask(self, task: str, data: JsonValue, reply: type[Reply], *, purpose: str) -> Reply:
         """One call, with its usage recorded under `purpose`. Call it outside any transaction.

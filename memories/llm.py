@@ -2,7 +2,8 @@
 
 import logging
 import os
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from decimal import Decimal
 from functools import cache
@@ -12,6 +13,8 @@ import numpy as np
 from numpy.typing import NDArray
 from pydantic import BaseModel
 
+from memories.chat import Message
+from memories.tokens import count_tokens
 from tenants.model_choice import ModelChoice
 
 # Room for a batch of turns that is all facts. It also stops a model that has begun to loop.
@@ -26,6 +29,10 @@ _FAULTS = {
     "PermissionDeniedError": "its key may not use it",
     "NotFoundError": "the provider does not know it",
     "BadRequestError": "the request was rejected, perhaps for the model's name",
+}
+_FAULTY_ENDS = {
+    "content_filter": _FAULTS["ContentPolicyViolationError"],
+    "length": "its reply was cut off",
 }
 
 
@@ -91,25 +98,80 @@ def complete(
             max_retries=0,
         )
     except Exception as error:  # LiteLLM's errors have no base class of their own
-        known = (why for name, why in _FAULTS.items() if isinstance(error, getattr(litellm, name)))
-        unknown = f"the provider is down, or did not answer properly ({type(error).__name__})"
-        return Completion(fault=next(known, unknown))
-    bill = _bill(choice.model, reply)
+        return Completion(fault=_fault_of(error))
+    bill = _bill(choice.model, getattr(reply, "usage", None))
     if not reply.choices:
         return Completion(fault="its reply was empty", bill=bill)
     return Completion(reply.choices[0].message.content or "", _fault_in(reply.choices[0]), bill)
 
 
+class Stream:
+    """One call, whose reply is read piece by piece. It starts when the first piece is asked for.
+
+    A fault ends the pieces and is not raised. `close` may come at any time.
+    """
+
+    def __init__(self, choice: ModelChoice, messages: Sequence[Message], *, timeout: float) -> None:
+        self._choice, self._messages, self._timeout = choice, messages, timeout
+        self._chunks: Any = None
+        self._usage: Any = None
+        self._pieces: list[str] = []
+        self._fault = ""
+
+    def __iter__(self) -> Iterator[str]:
+        try:
+            self._chunks = _litellm().completion(
+                model=self._choice.model,
+                api_base=self._choice.base_url or None,
+                api_key=self._choice.api_key or None,
+                messages=[{"role": each.role, "content": each.content} for each in self._messages],
+                stream=True,
+                stream_options={"include_usage": True},
+                max_tokens=REPLY_TOKENS,
+                drop_params=True,
+                timeout=self._timeout,
+                max_retries=0,
+            )
+            for chunk in self._chunks:
+                self._usage = getattr(chunk, "usage", None) or self._usage
+                for answer in chunk.choices[:1]:
+                    self._fault = _FAULTY_ENDS.get(answer.finish_reason, self._fault)
+                    if answer.delta.content:
+                        self._pieces.append(answer.delta.content)
+                        yield answer.delta.content
+        except Exception as error:  # LiteLLM's errors have no base class of their own
+            self._fault = _fault_of(error)
+        if not self._fault and not "".join(self._pieces).strip():
+            self._fault = "its reply was empty"
+
+    def close(self) -> Completion:
+        """Hang up, so that the provider stops writing, and give what has come so far."""
+        with suppress(Exception):  # providers' streams differ, and some cannot be closed
+            self._chunks.completion_stream.close()
+        text = "".join(self._pieces)
+        bill = _bill(self._choice.model, self._usage)
+        if text and bill == Bill():
+            # The provider's count comes last. Without our own, hanging up would cost nothing.
+            asked = sum(count_tokens(each.content) for each in self._messages)
+            counted = _litellm().Usage(prompt_tokens=asked, completion_tokens=count_tokens(text))
+            bill = _bill(self._choice.model, counted)
+        return Completion(text, self._fault, bill)
+
+
+def _fault_of(error: Exception) -> str:
+    known = (why for name, why in _FAULTS.items() if isinstance(error, getattr(_litellm(), name)))
+    return next(known, f"the provider is down, or did not answer properly ({type(error).__name__})")
+
+
 def _fault_in(answer: Any) -> str:
-    if answer.finish_reason == "content_filter" or getattr(answer.message, "refusal", None):
+    if getattr(answer.message, "refusal", None):
         return _FAULTS["ContentPolicyViolationError"]
-    if answer.finish_reason == "length":
-        return "its reply was cut off"
+    if answer.finish_reason in _FAULTY_ENDS:
+        return _FAULTY_ENDS[answer.finish_reason]
     return "" if answer.message.content else "its reply was empty"
 
 
-def _bill(model: str, reply: Any) -> Bill:
-    usage = getattr(reply, "usage", None)
+def _bill(model: str, usage: Any) -> Bill:
     if usage is None or not (usage.prompt_tokens or usage.completion_tokens):
         return Bill()
     tokens = (max(usage.prompt_tokens or 0, 0), max(usage.completion_tokens or 0, 0))

@@ -12,6 +12,7 @@ A chat request takes the next scripted reply, or else what `on_chat` makes of it
     server.serve_chat_to(cast)
     server.script.append(chat_reply({"statements": [proposal("User likes tea.", "I like tea")]}))
     server.on_chat = lambda schema_name, data: {"summary": "Tea."}
+    server.script.append(streamed_reply("Tea, ", "of course."))
 """
 
 import json
@@ -20,6 +21,7 @@ import threading
 import uuid
 import zlib
 from collections import deque
+from contextlib import suppress
 from dataclasses import dataclass
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
@@ -29,6 +31,7 @@ class Reply:
     status: int = 200
     body: object = None  # bytes are sent as they are, and anything else as JSON
     hang: bool = False  # send nothing until the server stops
+    events: tuple = ()  # sent one by one in place of a body: see `streamed_reply`
 
 
 def vectors_reply(vectors, indexes=None):
@@ -49,6 +52,26 @@ def chat_reply(content, finish_reason="stop", **message):
     usage = {"prompt_tokens": 100, "completion_tokens": 20, "total_tokens": 120}
     head = {"id": "scripted", "object": "chat.completion", "created": 0, "model": "scripted"}
     return Reply(body={**head, "choices": choices, "usage": usage})
+
+
+BREAK = object()
+
+
+def streamed_reply(*pieces, finish_reason="stop"):
+    """Text in pieces, of 100 tokens in and 20 out.
+
+    A `threading.Event` among them is waited for, and `BREAK` drops the connection.
+    """
+    head = {"id": "scripted", "object": "chat.completion.chunk", "created": 0, "model": "scripted"}
+
+    def chunk(delta, finish_reason=None):
+        return {**head, "choices": [{"index": 0, "delta": delta, "finish_reason": finish_reason}]}
+
+    events = [chunk({"content": each}) if isinstance(each, str) else each for each in pieces]
+    usage = {"prompt_tokens": 100, "completion_tokens": 20, "total_tokens": 120}
+    return Reply(
+        events=(*events, chunk({}, finish_reason), {**head, "choices": [], "usage": usage})
+    )
 
 
 def proposal(text, quote, turn=0, **fields):
@@ -144,12 +167,33 @@ class _Handler(BaseHTTPRequestHandler):
         reply = self.server.answer(request, self.headers)
         if reply.hang:
             return
+        if reply.events:
+            with suppress(ConnectionError):  # the caller may hang up
+                self._stream(reply.events)
+            return
         body = reply.body if isinstance(reply.body, bytes) else json.dumps(reply.body).encode()
         self.send_response(reply.status)
         self.send_header("Content-Type", "application/json")
         self.send_header("Content-Length", str(len(body)))
         self.end_headers()
         self.wfile.write(body)
+
+    def _stream(self, events):
+        self.protocol_version = "HTTP/1.1"  # for chunks, by which a break differs from an end
+        self.send_response(200)
+        self.send_header("Content-Type", "text/event-stream")
+        self.send_header("Transfer-Encoding", "chunked")
+        self.send_header("Connection", "close")
+        self.end_headers()
+        for event in (*events, "[DONE]"):
+            if event is BREAK:
+                return
+            if isinstance(event, threading.Event):
+                event.wait(60)
+                continue
+            line = f"data: {event if isinstance(event, str) else json.dumps(event)}\n\n".encode()
+            self.wfile.write(b"%x\r\n%b\r\n" % (len(line), line))
+        self.wfile.write(b"0\r\n\r\n")
 
     def log_message(self, *arguments):
         """Keep test output quiet."""
