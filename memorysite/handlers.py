@@ -23,6 +23,7 @@ ON_WITHDRAWN = [
     "graph.actions.associations.on_withdrawn",
     "reflection.actions.compare.on_withdrawn",
     "reflection.actions.merge.on_withdrawn",
+    "reflection.actions.feedback.on_withdrawn",
 ]
 SEARCH_SIGNALS = {"graph": "graph.search.signal.shares"}
 SEARCH_SPREADERS = {"association": "graph.search.associations.spread"}
