@@ -42,10 +42,10 @@ class Migration(migrations.Migration):
         ),
         migrations.AddIndex(
             model_name="association",
-            index=models.Index(fields=["first", "strength"], name="association_from"),
+            index=models.Index(fields=["first", "tenant", "strength"], name="association_from"),
         ),
         migrations.AddIndex(
             model_name="association",
-            index=models.Index(fields=["second", "strength"], name="association_to"),
+            index=models.Index(fields=["second", "tenant", "strength"], name="association_to"),
         ),
     ]

@@ -37,9 +37,10 @@ class Association(TenantModel):
                 condition=Q(potentiated=False),
                 name="association_to_prune",
             ),
-            # A hub's strongest associations are read without sorting the rest.
-            models.Index(fields=["first", "strength"], name="association_from"),
-            models.Index(fields=["second", "strength"], name="association_to"),
+            # A hub's strongest associations are read without sorting the rest. Row-level security
+            # asks for the tenant, and would else bring in the index of all the tenant's rows.
+            models.Index(fields=["first", "tenant", "strength"], name="association_from"),
+            models.Index(fields=["second", "tenant", "strength"], name="association_to"),
         ]
         constraints = [
             models.UniqueConstraint(fields=["first", "second"], name="association_unique"),

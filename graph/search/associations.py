@@ -18,17 +18,16 @@ WEIGHT = 1.0
 _MOST_LINKS = 12
 
 _COLUMNS = "strength, strengthened_at, co_recalls, potentiated"
-# A limit that the planner cannot see makes it read the index in order, even with no statistics.
 _LINKS = f"""
     SELECT seed, link.* FROM unnest(%s::uuid[]) AS seed, LATERAL (
         (
             SELECT second_id, {_COLUMNS} FROM graph_association WHERE first_id = seed
-            ORDER BY strength DESC LIMIT (SELECT {_MOST_LINKS})
+            ORDER BY strength DESC LIMIT {_MOST_LINKS}
         )
         UNION ALL
         (
             SELECT first_id, {_COLUMNS} FROM graph_association WHERE second_id = seed
-            ORDER BY strength DESC LIMIT (SELECT {_MOST_LINKS})
+            ORDER BY strength DESC LIMIT {_MOST_LINKS}
         )
     ) AS link
 """
