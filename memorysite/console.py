@@ -2,12 +2,12 @@
 
 from graph.admin.page import GraphPage
 from memories.admin.documents import DocumentSection
-from memories.admin.memories import MemorySection
 from memories.admin.model_settings import ModelsPage
 from memories.admin.playground import PlaygroundPage
 from memories.admin.subjects import SubjectSection
 from memories.models import Document, Memory
 from memorysite.dashboard.page import Dashboard
+from reflection.admin.memories import ReflectedMemorySection
 from tenants.admin.agents import AgentSection
 from tenants.admin.audit import AuditSection
 from tenants.admin.grants import GrantSection
@@ -21,7 +21,7 @@ from tenants.models import Agent, AgentGroup, ApiKey, AuditEntry, Job, Space, Su
 
 site = ConsoleSite()
 site.set_home(Dashboard)
-site.register(Memory, MemorySection)
+site.register(Memory, ReflectedMemorySection)
 site.register(Subject, SubjectSection)
 site.register(Document, DocumentSection)
 site.register(Job, JobSection)

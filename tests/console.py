@@ -6,6 +6,8 @@ from html.parser import HTMLParser
 
 from django.test import Client
 
+from memories.models import Memory
+from reflection.models import Conflict
 from tenants.actions import people
 from tenants.models import AuditEntry, Role
 
@@ -55,6 +57,21 @@ def faults(response):
 def audited(cast, action):
     with cast.inside():
         return list(AuditEntry.objects.filter(action=action, actor_kind="person").order_by("id"))
+
+
+def open_conflict(cast, earlier, later):
+    with cast.inside():
+        one, other = (Memory.objects.get(id=each["id"]) for each in (earlier, later))
+        return Conflict.objects.create(
+            tenant_id=cast.tenant_id,
+            kind="contradiction",
+            reason="They give two homes.",
+            subject_id=one.subject_id,
+            earlier=one,
+            earlier_space_id=one.space_id,
+            later=other,
+            later_space_id=other.space_id,
+        )
 
 
 class _Form(HTMLParser):

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from typing import Any
+from uuid import UUID
 
 from django.db.models import QuerySet
 from django.urls import reverse
@@ -56,6 +57,13 @@ def story(memory: Memory, actor: Actor) -> dict[str, Any]:
         "recalls": _recalls(memory, actor) if reads_every_space(actor) else None,
         "recalls_looked_through": oversight.RECALLS_LOOKED_THROUGH,
     }
+
+
+def read(ids: list[UUID], actor: Actor) -> dict[UUID, Memory]:
+    """Those that the actor may read, for a page that is about to show them."""
+    rows = with_spaces(access.memories(actor)).in_bulk(ids)
+    reading.record(list(rows.values()), actor=actor)
+    return rows
 
 
 def _some(rows: QuerySet[Memory]) -> list[Memory]:

@@ -13,14 +13,22 @@ from tenants.admin.page import Menu
 from tenants.admin.section import Section
 from tenants.models import ActorKind, AuditEntry
 
-_READING = ["memory.read", "memory.versions_read", "document.viewed", "recall.read"]
+_READING = [
+    "memory.read",
+    "memory.versions_read",
+    "document.viewed",
+    "recall.read",
+    "graph.read",
+    "playground.searched",
+    "playground.chatted",
+]
 # Each topic, and how the names of its actions begin.
 _TOPICS = {
-    "Memories": ["memory", "messages", "session"],
+    "Memories": ["memory", "messages"],
     "Documents": ["document"],
     "End users": ["subject"],
-    "Graph": ["entity", "relation", "suggestion", "graph"],
-    "Reflection": ["conflict", "run", "step", "feedback"],
+    "Graph": ["entity", "relation", "suggestion"],
+    "Reflection": ["conflict", "run", "step", "feedback", "cluster", "memories"],
     "Access": ["agent", "group", "grant", "key", "person", "invitation"],
     "Settings": ["tenant", "model", "schedule", "policy", "quota"],
 }

@@ -1,15 +1,29 @@
-import re
-
 from playwright.sync_api import expect
 
 from tests.cast import Caller
 
 
-def test_an_owner_signs_in_and_makes_a_key_that_works(sign_in):
-    page = sign_in()
-    page.goto("/admin/tenants/apikey/add/")
+def test_an_owner_makes_a_key_that_is_shown_once_and_works_until_revoked(sign_in):
+    page = sign_in(permissions=["clipboard-read", "clipboard-write"])
+    page.get_by_role("link", name="Create an API key").click()
     page.get_by_label("Agent").select_option(label="default")
-    page.locator("#content-main button[type=submit], .console-page button[type=submit]").click()
-    expect(page.locator("body")).to_contain_text("only")
-    key = re.search(r"\b\w+_[\w-]{30,}", page.content())[0]
-    assert Caller(key).remember("Prefers aisle seats")
+    page.get_by_label("Name").fill("Staging")
+    page.keyboard.press("Enter")
+
+    expect(page.get_by_role("button", name="Copy")).to_be_focused()
+    page.wait_for_load_state()
+    page.keyboard.press("Enter")
+    expect(page.get_by_role("button", name="Copied")).to_be_visible()
+    key = page.evaluate("navigator.clipboard.readText()")
+    expect(page.locator("#secret")).to_have_text(key)
+    caller = Caller(key)
+    assert caller.remember("Prefers aisle seats")["agent"] == "default"
+
+    page.reload()
+    expect(page.get_by_text("Staging")).to_be_visible()
+    assert key not in page.content()
+
+    page.get_by_role("link", name="Revoke").click()
+    page.get_by_role("button", name="Revoke").click()
+    expect(page.get_by_text("The key was revoked.")).to_be_visible()
+    assert caller.get("/memories").status_code == 401

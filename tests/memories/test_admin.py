@@ -52,7 +52,7 @@ def test_a_reviewer_reads_every_space_and_a_viewer_the_open_ones(cast):
     assert listed(viewer) == {"shared", "public"}
     assert viewer.get(page(private)).status_code == 404
     assert listed(viewer, space=space_id(cast.owner, "private")) == set()
-    [row] = reviewer.rows(MEMORIES, q="hidden-user")
+    [row] = reviewer.rows(MEMORIES, user="hidden-user")
     assert "hidden-user" not in viewer.read(MEMORIES, subject=row.subject_id)
 
 
@@ -61,10 +61,10 @@ def test_search_and_filters_narrow_the_list(cast, person):
     cast.owner.say("Window seats, please", user_id="bob", scope="shared")
     ada, bob = {"Prefers aisle seats"}, {"Window seats, please"}
     assert listed(person, q="SEATS") == ada | bob
-    assert listed(person, q="seats ada") == ada
+    assert listed(person, q="seats ada", match="words") == ada
     assert listed(person, kind="message") == bob
     assert listed(person, space=space_id(cast.owner, "shared")) == bob
-    assert listed(person, subject=person.rows(MEMORIES, q="ada")[0].subject_id) == ada
+    assert listed(person, subject=person.rows(MEMORIES, user="ada")[0].subject_id) == ada
     for name in ("kind", "space", "subject", "state"):
         assert listed(person, **{name: "\x00"}) == set()
 

@@ -18,6 +18,7 @@ from tests.console import Person, saved
 
 EVERYONE = set(Role)
 MANAGERS = {Role.OWNER, Role.ADMIN}
+READERS = {*MANAGERS, Role.REVIEWER}
 OPEN_TO = {
     "index": EVERYONE,
     "jsi18n": EVERYONE,
@@ -29,6 +30,45 @@ OPEN_TO = {
     "memories_memory_add": MANAGERS,
     "memories_memory_edit": MANAGERS,
     "memories_memory_delete": MANAGERS,
+    "memories_memory_pin": MANAGERS,
+    "memories_memory_unpin": MANAGERS,
+    "memories_memory_share": MANAGERS,
+    "memories_memory_restore": MANAGERS,
+    "memories_memory_forget": MANAGERS,
+    "memories_memory_undo": MANAGERS,
+    "memories_document_changelist": EVERYONE,
+    "memories_document_change": EVERYONE,
+    "memories_document_stage": EVERYONE,
+    "memories_document_add": MANAGERS,
+    "memories_document_delete": MANAGERS,
+    "tenants_subject_changelist": EVERYONE,
+    "tenants_subject_change": EVERYONE,
+    "tenants_subject_timeline": EVERYONE,
+    "tenants_subject_sessions": EVERYONE,
+    "tenants_subject_searches": READERS,
+    "tenants_subject_erase": MANAGERS,
+    "tenants_job_changelist": MANAGERS,
+    "tenants_job_change": MANAGERS,
+    "tenants_job_stage": MANAGERS,
+    "tenants_job_retry": MANAGERS,
+    "tenants_job_retry_all": MANAGERS,
+    "tenants_auditentry_changelist": MANAGERS,
+    "tenants_auditentry_change": MANAGERS,
+    "tenants_space_changelist": EVERYONE,
+    "tenants_space_change": EVERYONE,
+    "tenants_space_grant": MANAGERS,
+    "tenants_space_revoke": MANAGERS,
+    "models": MANAGERS,
+    "models_choose": MANAGERS,
+    "models_remove": MANAGERS,
+    "models_test": MANAGERS,
+    "models_test_embedder": MANAGERS,
+    "graph": EVERYONE,
+    "leave": EVERYONE,
+    "people": MANAGERS,
+    "people_invite": MANAGERS,
+    "playground": MANAGERS,
+    "usage": MANAGERS,
     "tenants_agent_changelist": EVERYONE,
     "tenants_agent_change": EVERYONE,
     "tenants_agent_add": MANAGERS,
@@ -45,8 +85,19 @@ OPEN_TO = {
 }
 # They show no rows. None is the route that catches unknown addresses.
 WAYS_IN_AND_OUT = {"login", "logout", "app_list", None}
-LISTS = ["memories/memory/", "tenants/agent/", "tenants/agentgroup/", "tenants/apikey/"]
+# The further routes of these pages are walked by the pages' own tests.
+WALKED_ELSEWHERE = ("graph_", "people_", "playground_")
+LISTS = [
+    f"{app}/{model}/"
+    for app, model, _ in (name.split("_") for name in OPEN_TO if name.endswith("_changelist"))
+]
 MARKUP = '<img src=x>{{ 7|add:7 }}"'
+
+
+@pytest.fixture(autouse=True)
+def _tenants_may_choose_a_model(settings):
+    """Nothing here calls it."""
+    settings.TENANT_MODEL_ADDRESSES = ["https://models.invalid/v1"]
 
 
 def routes(patterns=None):
@@ -63,9 +114,17 @@ def furnish(cast, word):
     caller = cast.key(word, name=word, user_id=word)
     memory = caller.remember(word, scope="shared", tags=[word], metadata={word: word})
     ok(caller.patch(f"/memories/{memory['id']}", content=f"{word} again", tags=[]))
+    caller.say(word, {"role": "assistant", "content": word, "name": word}, session_id=word)
+    document = ok(caller.post("/documents", name=word, content=word, scope="shared"))
+    caller.search(word)
     actor = cast.operator
     with cast.inside():
         return {
+            "document": document["id"],
+            "job": document["job_id"],
+            "subject": access.subject(actor, "user", word).id,
+            "space": next(space.id for space in actor.spaces if space.scope == "shared"),
+            "auditentry": AuditEntry.objects.get(action="agent.created", details__name=word).id,
             "memory": memory["id"],
             "agent": access.agent(actor, word).id,
             "agentgroup": access.agent_groups(actor).get(name=word).id,
@@ -86,7 +145,9 @@ def without_tokens(response):
 
 
 def test_every_route_has_a_row_in_the_table():
-    assert {route.name for route in routes()} == set(OPEN_TO) | WAYS_IN_AND_OUT
+    names, listed = {route.name for route in routes()}, set(OPEN_TO) | WAYS_IN_AND_OUT
+    assert listed <= names
+    assert [name for name in names - listed if not name.startswith(WALKED_ELSEWHERE)] == []
 
 
 def test_the_site_passes_djangos_checks():
@@ -121,8 +182,8 @@ def test_another_tenants_owner_sees_nothing_and_a_foreign_id_looks_missing(cast)
             if is_of_row:
                 assert response.status_code == 404, name
                 assert without_tokens(response) == without_tokens(client.get(missing_url)), name
-    counts = [count for _, _, count in client.get("/admin/").context["sections"]]
-    assert counts == [0, 1, 0, 1]
+    figures = {tile.label: tile.figure for tile in client.get("/admin/").context["tiles"]}
+    assert (figures["Memories"], figures["Searches"]) == ("0", "0")
 
 
 def test_stored_text_stays_text_and_nothing_comes_from_another_host(cast):
@@ -134,12 +195,14 @@ def test_stored_text_stays_text_and_nothing_comes_from_another_host(cast):
         assert not re.search(r"""(src|href|action)=["'](https?:)?//""", response.text), name
         assert "default-src 'self'" in response["Content-Security-Policy"], name
         showing += "&lt;img src=x&gt;{{ 7|add:7 }}&quot;" in response.text
-    assert showing >= 12
+    assert showing >= 30
 
 
 def test_query_counts_do_not_grow_with_rows(cast):
     ids, person = furnish(cast, "first"), Person(cast)
-    cast.admin.remember("Private, so that reading it is audited")
+    cast.key("first").remember("First, and private, so that reading is audited", user_id="first")
+    cast.key("first").search("first", user_id="first")
+    ok(cast.admin.post("/grants", agent="first", scope="shared"))
 
     def counts():
         found = {}
@@ -154,6 +217,10 @@ def test_query_counts_do_not_grow_with_rows(cast):
         furnish(cast, f"more {number}")
         cast.agent(f"member {number}", groups=["first"]).say("Hello", user_id=f"user {number}")
         editor = cast.key("first")
+        editor.say("Hello", "Again", user_id="first", session_id=f"talk {number}")
+        editor.remember(f"First thing {number}", user_id="first")
+        editor.search("first", user_id="first")
+        ok(cast.admin.post("/grants", agent=f"member {number}", scope="shared"))
         ok(editor.patch(f"/memories/{ids['memory']}", content=f"Wording {number}"))
     assert counts() == before
 
@@ -181,6 +248,9 @@ def test_a_lists_address_cannot_break_it_or_filter_by_any_column(cast, path):
     person = Person(cast)
     for query in [{"q": "\x00"}, {"q": "\"'%\\"}, {"o": "99.x"}, {"p": "9" * 30}, {"_facets": "1"}]:
         assert person.get(path, **query).status_code in (200, 302), query
+    for each in person.get(path).context["cl"].model_admin.filters:
+        for value in ("\x00", "9" * 30):
+            assert person.rows(path, **{each.parameter_name: value}) == [], each
     for name in ["digest__startswith", "tenant", "id__gt", "subject__name"]:
         assert person.get(path, **{name: "a"}).status_code == 400, name
 

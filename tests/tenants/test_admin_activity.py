@@ -1,0 +1,52 @@
+"""The lists of jobs and of audit entries."""
+
+import pytest
+
+from tenants.models import Job
+from tests.cast import later
+from tests.console import Person, faults, saved
+
+JOBS, AUDIT = "tenants/job/", "tenants/auditentry/"
+
+
+@pytest.fixture
+def person(cast):
+    return Person(cast)
+
+
+def job(cast, kind="housekeeping", **columns):
+    with cast.inside():
+        return Job.objects.create(tenant_id=cast.tenant_id, kind=kind, **columns)
+
+
+def test_failed_jobs_are_found_and_run_again(cast, person):
+    first, second = job(cast, status="failed", error="It broke"), job(cast, status="failed")
+    done = job(cast, "embed", status="succeeded")
+    assert person.rows(JOBS, status="failed") == [second, first]
+    assert person.rows(JOBS, kind="embed") == [done]
+    assert "It broke" in person.read(f"{JOBS}{first.id}/")
+    assert faults(person.submit(f"{JOBS}{done.id}/retry/")) == ["__all__"]
+    saved(person.submit(f"{JOBS}{first.id}/retry/"))
+    assert person.rows(JOBS, status="failed") == [second]
+    saved(person.submit(f"{JOBS}retry/"))
+    cast.run_jobs()
+    assert person.rows(JOBS, status="succeeded") == [done, second, first]
+
+
+def test_the_audit_log_tells_who_changed_and_who_read_a_memory(cast, person):
+    memory = cast.owner.remember("Allergic to penicillin")
+    cast.owner.remember("Another, so that a list names both")
+    person.read("memories/memory/")
+
+    def actions(**query):
+        return [entry.action for entry in person.rows(AUDIT, **query)]
+
+    assert actions(target=memory["id"]) == ["memory.read", "memory.created"]
+    assert actions(topic="reading") == actions(actor_kind="person") == ["memory.read"]
+    assert actions(q=person.email) == ["memory.read"]
+    assert actions(topic="memories") == ["memory.created"] * 2
+    assert actions(target="nonsense") == []
+    with later(hours=2):
+        assert actions(hours=1) == []
+        assert actions(hours=24)
+    assert "penicillin" not in person.read(AUDIT)
