@@ -9,6 +9,7 @@ from spacy.language import Language
 
 from memories.extraction.contract import UNNAMED_SPEAKER, Extraction, Statement, Turn
 from memories.extraction.parser import (
+    changes,
     clauses,
     passages,
     prose,
@@ -97,10 +98,12 @@ class _Harvest:
             return
         found: dict[str, Word] = {}
         for clause in _asserted_clauses(passage):
+            cue = changes.cue(clause)
             wording.tidy(clause)
             if flaw := substance.flaw(clause):
                 self.dropped[flaw.value] += 1
             elif not is_guest or voices.is_of_own_life(clause):
+                clause.rights += [cue] if cue else []
                 found.setdefault(wording.sentence(clause), clause)
         self.statements += [
             statement(clause, text, turn.said_at, index) for text, clause in found.items()

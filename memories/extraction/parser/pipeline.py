@@ -13,7 +13,8 @@ from memories.extraction.parser.tree import Word
 from tenants.errors import Unavailable
 
 BATCH_SIZE = 128
-_HYPHENATED = re.compile(r"\b(?:[^\W\d]+|\d{3,})(?:-\w+)+")
+# Hyphenated words, and telephone numbers that are written in groups.
+_ONE_WORD = re.compile(r"\b(?:[^\W\d]+|\d{3,})(?:-\w+)+|\b\d{3,5}(?: \d{3,6}){1,2}\b")
 _PARTS_OF_SPEECH = ("noun", "verb", "adj", "adv")
 _REMEDY = "Set MEMORYSITE_PARSER to an English pipeline for this spaCy, such as en_core_web_sm."
 
@@ -50,17 +51,17 @@ class Pipeline:
         return trees
 
 
-def _join_hyphenated(doc: Doc) -> None:
+def _join_words(doc: Doc) -> None:
     with doc.retokenize() as retokenizer:
-        for match in _HYPHENATED.finditer(doc.text):
+        for match in _ONE_WORD.finditer(doc.text):
             span = doc.char_span(*match.span())
             if span is not None and len(span) > 1:
                 retokenizer.merge(span, {"LEMMA": "".join(token.lemma_ for token in span)})
 
 
 def _roots(doc: Doc) -> list[Word]:
-    if "-" in doc.text:
-        _join_hyphenated(doc)
+    if _ONE_WORD.search(doc.text):
+        _join_words(doc)
     words, heads, glued = [], [], False
     for token in doc:
         lemma = token.lemma_.lower()

@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator
 
 import regex
 
+from memories.extraction.parser import changes
 from memories.extraction.parser.lexicon import chatter, word_set
 
 # Longer runs are logs or data, on which the parser is slow and wrong.
@@ -125,7 +126,7 @@ def plain(sentence: str) -> str:
             sentence = contraction.sub(expansion, sentence)
     # The parser takes the "am" of "8am" for a verb.
     sentence = _CLOCK.sub(lambda time: f" {time[1].upper()}M", sentence)
-    return " ".join(_FILLER.sub(_gap, sentence).split())
+    return " ".join(_FILLER.sub(_gap, changes.with_plain_cue(sentence)).split())
 
 
 def without_vocatives(text: str, names: Iterable[str]) -> str:

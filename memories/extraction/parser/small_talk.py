@@ -17,7 +17,7 @@ _AMOUNTS = word_set("bit bunch kind lot sort ton")
 _AFFECTING = word_set("bring get give help keep make show teach")
 _NOTABLE = nouns.OCCUPATIONS | {"fan", "friend"}
 _LEISURE = word_set("art food music sport")
-_ARRANGEMENTS = word_set("leave plan")
+_ARRANGEMENTS = word_set("leave plan relationship subscription tier trial")
 _PURSUITS = nouns.PASTIMES | nouns.AILMENTS | word_set("course degree master phd")
 
 
@@ -26,7 +26,7 @@ def is_small_talk(verb: Word) -> bool:
     action = phrases.action_of(verb)
     if subject is None or verb.lemma in chatter.IMPRESSIONS or _has_inner_question(verb, action):
         return True
-    if _is_taste(verb):
+    if _is_taste(verb) or _is_standing(verb, subject) or _is_verdict(verb, subject):
         return False
     is_habit = action is not verb and verb.lemma in {"learn", "quit", "start", "stop", "use"}
     if (
@@ -41,12 +41,34 @@ def is_small_talk(verb: Word) -> bool:
 
 
 def _is_taste(verb: Word) -> bool:
-    """As in "I prefer short answers", where the noun alone would be too vague."""
+    """As in "I prefer short answers", where the noun alone would be too vague, or a favourite."""
+    if (label := verb.child("attr")) and verb.subject and not _is_vague(verb.subject):
+        said = label.words()
+        return any(word.lower in nouns.FAVOURITE for word in said) and any(w.party for w in said)
     target = verb.child("dobj")
     if verb.lemma not in verbs.LIKING | verbs.DISLIKING or target is None or target.determiner:
         return False
     qualities = [word for word in target.dependents("amod") if word.lower not in chatter.OPINIONS]
     return bool(qualities) and target.is_plural
+
+
+def _is_standing(verb: Word, subject: Word) -> bool:
+    """As in "The migration is in progress"."""
+    is_known = subject.determiner == "the" or subject.child("compound", "amod") is not None
+    if not is_known or not subject.is_noun or _is_vague(subject):
+        return False
+    said = [verb, *(word for child in verb.rights for word in child.words())][:4]
+    is_state = verb.carrier.lemma == "be" or verb.lemma == "arrive"
+    return is_state and any(word.lower in chatter.STANDINGS for word in said)
+
+
+def _is_verdict(verb: Word, subject: Word) -> bool:
+    """As in "I am happy with the service", which outlasts a mood."""
+    feeling = verb.child("acomp") or verb
+    if not subject.party or feeling.lower not in chatter.SATISFACTIONS:
+        return False
+    target = feeling.object_of("with") or verb.object_of("with")
+    return target is not None and target.is_noun and not _is_vague(target)
 
 
 def _is_specific(*heads: Word) -> bool:
@@ -103,7 +125,7 @@ def _is_empty(action: Word) -> bool:
         for word in action.words()
         if word.role in {"pobj", "pcomp"} and not phrases.is_time(word)
     ]
-    if objects:
+    if objects and not (objects[0].lemma == "life" and action.child("neg")):  # "never in my life"
         return _is_vague(objects[0])
     if action.lemma in _COMPLETE_ALONE or topics.TOPICS.get(action.lemma) in _LEISURE:
         return False

@@ -24,6 +24,7 @@ _UNCHANGING_LABELS = word_set("""
     native_language surname
 """)
 _HOLDING = word_set("lead live manage reside teach work")
+_SHIFTING = word_set("bring bump change delay extend move push shift slip switch")
 _TAKING_UP = word_set("join move relocate start")
 _BLOOD_KIN = nouns.KIN - nouns.PARTNERS - {"baby", "family", "toddler"}
 
@@ -70,6 +71,9 @@ def _tense(verb: Word) -> Tense:
     if verb.lemma in {"schedule", "book", "plan", "postpone", "reschedule"} and verb.object_of(
         "for", "to"
     ):
+        return "future"
+    new_time = verb.object_of("to") if verb.lemma in _SHIFTING else None
+    if new_time and phrases.is_time(new_time):  # "We moved the launch to Friday"
         return "future"
     is_perfect = carrier is not verb and carrier.lemma == "have"
     return "past" if carrier.tag == "VBD" or is_perfect else "present"

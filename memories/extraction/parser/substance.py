@@ -36,10 +36,18 @@ def _is_unreal(verb: Word) -> bool:
     if any(_is_yet_to_happen(clause) for clause in verb.dependents("advcl")):
         return verb.carrier.lower == "will" or verb.tag == "VBG"
     if verb.lemma == "want" and verb.subject and verb.subject.party:
-        return action.lemma not in verbs.STRIVING or verb.tag == "VBD"
+        is_lasting = action.lemma in verbs.STRIVING or _is_about_mailings(verb, action)
+        return not is_lasting or verb.tag == "VBD"
     if verb.lower in {"going", "planning", "about"} and action is not verb:
         return verb.carrier.tag == "VBD"  # "I was going to"
     return any(word.lower in {"almost", "nearly"} for word in verb.lefts)
+
+
+def _is_about_mailings(verb: Word, action: Word) -> bool:
+    """ "I do not want calls" lasts, while "I want to call Ana" is a passing wish."""
+    is_received = action.lemma in {"get", "receive"} or action.child("auxpass") is not None
+    is_mentioned = any(word.lemma in chatter.MAILINGS for word in verb.words())
+    return is_mentioned and (is_received or (action is verb and verb.child("neg") is not None))
 
 
 def _is_yet_to_happen(clause: Word) -> bool:

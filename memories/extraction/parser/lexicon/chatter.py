@@ -97,6 +97,17 @@ VAGUE = word_set("""
 POINTERS = word_set("here such that there these this those")
 # Moods of a person, but lasting states of a thing.
 STATUSES = word_set("available cold done down free full hot late lost off ready stuck up")
+# Where a piece of work, an order or a setting stands.
+STANDINGS = word_set("""
+    blocked broken cancelled closed complete completed damaged delayed deprecated disabled enabled
+    failed failing finished fixed mandatory open optional passed passing pending progress required
+    resolved scope stock unresolved
+""")
+# To want these, or not to, is a standing preference.
+MAILINGS = word_set("""
+    auto-renewal call contact email newsletter notification reminder renew renewal sms text
+""")
+SATISFACTIONS = word_set("disappointed frustrated happy pleased satisfied")
 # Adverbs that complete a verb.
 MANNERS = word_set("""
     abroad alone daily downtown early freelance full-time monthly nightly overseas part-time remote
