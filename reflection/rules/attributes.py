@@ -1,7 +1,7 @@
 """Two values of an attribute that has one at a time, such as a home or an owner."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from reflection.rules.findings import Finding
 from reflection.rules.frames import Frame, Phrase, content, tokens_of
@@ -16,6 +16,7 @@ _COMMON_VALUES = frozenset({"occupation", "cause", "favourite", "subject of stud
 _OF_PEOPLE = frozenset({"employer", "occupation", "manager", "partner", "car", "school"})
 _PLANS = terms("plan tier subscription package account person")
 _TAKING_A_JOB = terms("be have start get take land accept become")
+_SENDING = terms("ship deliver mail")
 _UNNAMED = "one attribute"
 
 
@@ -26,14 +27,19 @@ class Attribute:
     value: frozenset[str]
     is_named: bool = False
     head: str = ""
+    initials: str = ""
+    is_sole: bool = True  # "a Canon printer" may be one of two, and "my printer" is not
 
 
 def of(frame: Frame) -> Iterator[Attribute]:
-    if frame.negated or frame.tense == "intended" or frame.cues & {"listed", "also", "former"}:
+    if frame.negated or frame.tense == "intended" or frame.cues & {"listed", "also"}:
         return
     for found in (*_by_verb(frame), *_by_noun(frame), *_by_description(frame)):
         is_outcome = frame.is_passive and found.name in {"owner", "address"}
-        is_current = frame.tense == "present" or found.name in _TIMELESS or is_outcome
+        is_current = (frame.tense == "present" or is_outcome) and "former" not in frame.cues
+        is_current = is_current or found.name in _TIMELESS - {"name"}
+        if found.name == "name" and found.holder and found.holder <= kinds.PARTNERS:
+            found = replace(found, name="partner", holder=frozenset())
         if found.value and is_current and "sometimes" not in frame.cues:
             yield found
 
@@ -42,14 +48,18 @@ def _made(name: str, holder: frozenset[str], phrases: Sequence[Phrase]) -> Attri
     phrase = phrases[0]
     tokens = [token for token in tokens_of(phrases) if not token.value or name == "address"]
     names = [token for token in tokens if token.is_name and not token.value]
-    is_named = bool(names) and name not in {"occupation", "cause"}
-    if name == "address" or any(token.term in lexicon.ADDRESS_WORDS for token in names):
-        if not any(token.term in lexicon.ADDRESS_WORDS for token in tokens):
+    is_named = phrase.is_name and bool(names) and name not in {"occupation", "cause"}
+    is_numbered = bool(phrase.tokens[0].value and names) and name in {"address", "location"}
+    if name == "address" or is_numbered or any(t.term in lexicon.ADDRESS_WORDS for t in names):
+        if not is_numbered and not any(token.term in lexicon.ADDRESS_WORDS for token in tokens):
             return Attribute(name, holder, frozenset())
         value = {token.term for token in phrase.tokens} - lexicon.ADDRESS_WORDS
+        is_for_parcels = holder & _SENDING
+        holder = holder - _SENDING | {"ship"} if is_for_parcels else holder
         return Attribute("address", holder, frozenset(value), is_named=True)
     value = content(names if is_named else tokens) - lexicon.NAME_TRIMMINGS - holder
-    return Attribute(name, holder, value, is_named, phrase.head)
+    initials = "".join(token.word[0] for token in names)
+    return Attribute(name, holder, value, is_named, phrase.head, initials)
 
 
 def _by_verb(frame: Frame) -> Iterator[Attribute]:
@@ -58,20 +68,33 @@ def _by_verb(frame: Frame) -> Iterator[Attribute]:
     for at, phrase in enumerate(frame.rest):
         name = lexicon.BY_VERB.get((frame.verb, phrase.link))
         if frame.verb == "be" and phrase.link in {"in", "at"} and frame.subject and not at:
-            name = "location"
+            is_timed = any(each.value and each.value.dimension == "time" for each in phrase.tokens)
+            name = None if is_timed else "location"
         if phrase.link in {"at", "for", "with"} and at and _is_job(frame.rest[at - 1]):
-            name = "employer" if frame.verb in _TAKING_A_JOB else name
+            is_student = frame.rest[at - 1].head == "student"
+            name = ("school" if is_student else "employer") if frame.verb in _TAKING_A_JOB else name
         if frame.verb == "join" and not at and any(each.link == "as" for each in frame.rest):
             name = "employer"
+        if frame.verb in {"go", "attend"} and phrase.head in lexicon.SCHOOLS and phrase.is_name:
+            name = "school"
+        if name == "favourite":
+            if phrase.is_name and not frame.subject and not phrase.determiner:
+                yield _made(name, frozenset({"team"}), [phrase])
+            continue
         if not name or (not phrase.link and at) or (name in _OF_PEOPLE and not is_person):
             continue
         if name == "name" and not (frame.is_passive or frame.verb != "call"):
             continue
         if name == "location" and not frame.subject and frame.verb in grammar.EMPTY:
             continue
+        if name == "address":
+            holder |= {frame.verb} & _SENDING
+        if name in {"host", "language"} and at and not frame.rest[0].link:
+            holder = content(tokens_of(frame.rest[:at]))  # "we keep the logs in Loki"
         found = _made(name, holder, frame.rest[at:] if name == "cause" else [phrase])
         if found.is_named or name in _COMMON_VALUES or (name == "owner" and found.value):
             yield found
+    yield from _by_pattern(frame)
     if frame.verb in lexicon.LEADING and not frame.is_passive and frame.rest:
         thing = [each for each in frame.rest if each.words]
         if thing and not thing[0].link and thing[0].determiner != "a":
@@ -81,13 +104,43 @@ def _by_verb(frame: Frame) -> Iterator[Attribute]:
                 yield Attribute("owner", content(tokens_of(thing)), owner, is_named=True)
 
 
+def _by_pattern(frame: Frame) -> Iterator[Attribute]:
+    """Attributes that no list has: a tool for a purpose, and what a thing is done by or in."""
+    rest = [each for each in frame.rest if each.words]
+    if frame.verb == "use" and len(rest) == 2 and rest[0].is_name and rest[1].link in {"for", "as"}:
+        purpose = (frame.subject_words - {"team"}) | content(rest[1].tokens)
+        if not rest[1].is_name and rest[1].determiner != "the" and purpose - {"work", "fun"}:
+            yield _made("tool", purpose, rest)
+    is_thing = bool(frame.subject) and frame.subject[0].head not in kinds.BEINGS
+    if is_thing and frame.is_passive and len(rest) == 1 and rest[0].is_name:
+        if frame.verb not in lexicon.OPEN_ENDED and frame.subject[0].determiner:
+            link = "in" if rest[0].link in {"with", "on", "at"} else rest[0].link
+            yield _made(_UNNAMED, frame.subject_words | {frame.verb, link}, rest)
+    is_degree = len(rest) > 1 and rest[0].head == term("degree") and rest[1].link == "in"
+    if (
+        frame.verb in {"have", "own", "use"}
+        and rest
+        and rest[0].head in kinds.DEVICES
+        and rest[0].is_name
+    ):
+        found = _made(_UNNAMED, frame.subject_words | {rest[0].head}, rest)
+        yield replace(found, is_sole=rest[0].determiner != "a")
+    if frame.verb in {"have", "use"} and rest and rest[0].head == "pronoun":
+        yield _made(_UNNAMED, frame.subject_words | {"pronoun"}, rest)
+    if is_degree and len(rest[0].words) == 1:
+        yield _made("subject of study", frame.subject_words, rest[1:])
+    if frame.verb == "study" and len(rest) == 2 and rest[1].head in lexicon.SCHOOLS:
+        yield _made("subject of study", frame.subject_words, rest[:1])
+
+
 def _is_job(phrase: Phrase) -> bool:
-    return phrase.head in kinds.OCCUPATIONS or phrase.head in {"job", "role", "position"}
+    return phrase.head in kinds.OCCUPATIONS or phrase.head in lexicon.JOBS
 
 
 def _by_noun(frame: Frame) -> Iterator[Attribute]:
     """ "Her manager is Ana", and "Ana is her manager"."""
-    is_copular = frame.verb == "be" or "changed" in frame.cues
+    is_changed = "changed" in frame.cues and frame.verb not in lexicon.LEADING
+    is_copular = frame.verb == "be" or (is_changed and bool(frame.subject))
     if not is_copular or not frame.rest or (frame.rest[0].link and "changed" not in frame.cues):
         return
     rest = tuple(each for each in frame.rest if each.link != "since")
@@ -117,18 +170,23 @@ def _named_by(
         name, holder = "favourite", words - {term("favourite")}
     else:
         holder = words if name == _UNNAMED else words - {head.term}
-    if name == "owner" and not holder - {"team"}:
+    if name == "owner" and not holder - {"team"} and head.term != "owner":
         name = "manager"
     elif name == "manager" and holder and not main.owners:
         name = "owner"
     found = _made(name, holder, value)
     last = value[0].tokens[-1].word
-    is_remark = not (found.is_named or last in kinds.OF_THINGS) and (last in STATES or is_past(last) or last in grammar.REMARKS)
+    is_remark = not (found.is_named or last in kinds.OF_THINGS) and (
+        last in STATES or is_past(last) or last in grammar.REMARKS
+    )
     is_common = name in _COMMON_VALUES or singling or head.term in lexicon.COMMON_VALUED
     if is_named and not found.is_named:
         found = Attribute(name, holder, found.value, is_named=name != "favourite")
     is_kind = value[0].determiner == "a" and name not in _COMMON_VALUES and not is_common
-    is_bare_name = not main.determiner and len(main.words) == 1 and not is_common and name == _UNNAMED
+    is_kind = is_kind and not (head.term in kinds.DEVICES and found.is_named)
+    is_bare_name = (
+        not main.determiner and len(main.words) == 1 and not is_common and name == _UNNAMED
+    )
     if not (is_remark or is_kind or head.is_name or is_bare_name) and (found.is_named or is_common):
         yield found
 
@@ -143,7 +201,7 @@ def _by_description(frame: Frame) -> Iterator[Attribute]:
                 yield _made("occupation", frame.subject_words, [phrase])
         tiers = {token.term for token in phrase.tokens[:-1]} & kinds.TIERS
         if frame.verb in grammar.HOLDING or "changed" in frame.cues:
-            holder = frame.subject_words - _PLANS
+            holder = frame.subject_words - _PLANS - {"team", "company"}
             if phrase.head in _PLANS | {"customer", "user", "subscriber"} and tiers:
                 yield Attribute("plan", holder, frozenset(tiers), is_named=True)
             elif phrase.head in kinds.TIERS and phrase.is_name and len(phrase.tokens) == 1:
@@ -153,14 +211,23 @@ def _by_description(frame: Frame) -> Iterator[Attribute]:
 def rivalry(ours: Attribute, theirs: Attribute) -> bool:
     if ours.name != theirs.name or not _same_holder(ours, theirs):
         return False
+    if not (ours.is_sole or theirs.is_sole):
+        return False
     if ours.name == "address":
         return not (ours.value <= theirs.value or theirs.value <= ours.value)
     if ours.name == "occupation":
         return _are_other_jobs(ours, theirs)
-    if ours.is_named != theirs.is_named and ours.name not in {"favourite", "owner", "plan"}:
+    if ours.is_named != theirs.is_named and ours.name not in {
+        "favourite",
+        "owner",
+        "plan",
+        _UNNAMED,
+    }:
         return False
     first, second = ours.value - theirs.value, theirs.value - ours.value
     if not first or not second or _are_nested(first, second) or _are_nested(second, first):
+        return False
+    if _abbreviates(ours, theirs) or _abbreviates(theirs, ours) or _are_unlike(first, second):
         return False
     if ours.name == "cause" and ours.value & theirs.value:
         return False
@@ -171,13 +238,16 @@ def rivalry(ours: Attribute, theirs: Attribute) -> bool:
 
 def _same_holder(ours: Attribute, theirs: Attribute) -> bool:
     first, second = ours.holder - theirs.holder, theirs.holder - ours.holder
+    first, second = first - lexicon.SINGLING, second - lexicon.SINGLING
     if first and second:
         return False
     shared = ours.holder & theirs.holder
     if ours.name == "favourite":
-        return not first and not second
+        return not first | second or (
+            "team" in shared and first | second <= kinds.kinds_under("sport")
+        )
     slight = grammar.GENERIC if shared else grammar.BELONGINGS
-    return first | second <= slight - grammar.DISTINGUISHING | lexicon.SINGLING - {"mother"}
+    return first | second <= slight - grammar.DISTINGUISHING
 
 
 def _are_nested(inner: frozenset[str], outer: frozenset[str]) -> bool:
@@ -187,6 +257,20 @@ def _are_nested(inner: frozenset[str], outer: frozenset[str]) -> bool:
         or (len(other) > 2 and word.startswith(other))  # Sam and Samantha
         for word in inner
         for other in outer
+    )
+
+
+def _abbreviates(short: Attribute, long: Attribute) -> bool:
+    return len(long.initials) > 1 and long.initials in short.value
+
+
+def _are_unlike(first: frozenset[str], second: frozenset[str]) -> bool:
+    """English and Markdown answer different questions."""
+    ours, theirs = (
+        {kinds.OF_THINGS.get(word) for word in words} - {None} for words in (first, second)
+    )
+    return bool(ours and theirs and ours != theirs) or (
+        ours | theirs == {"language"} and not (ours and theirs)
     )
 
 

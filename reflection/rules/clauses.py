@@ -6,6 +6,7 @@ Statements are short and often fragments, on which a statistical parser is slow 
 from collections.abc import Iterator, Sequence
 
 from reflection.rules.lexicon import grammar
+from reflection.rules.lexicon.kinds import BEINGS
 from reflection.rules.lexicon.stems import is_past, is_plural
 from reflection.rules.tokens import POSSESSIVE, Token
 
@@ -69,10 +70,13 @@ def find_verb(tokens: Sequence[Token]) -> int | None:
             return places[at]
         if token.word in _FINITE and not (before and before.word == "to"):
             return places[at]
-        score = _score(token, before, words[at + 1] if at + 1 < len(words) else None)
+        after = words[at + 1] if at + 1 < len(words) else None
+        score = _score(token, before, after, words[0].word == "the")
         is_after_self = at in (1, 2) and before is not None and before.word in grammar.SELF
-        if score > 2 and token.word != "preferred" and (
-            token.term in grammar.SURE_VERBS or (is_after_self and _acts(words[at:]))
+        if (
+            score > 2
+            and token.word != "preferred"
+            and (token.term in grammar.SURE_VERBS or (is_after_self and _acts(words[at:])))
         ):
             return places[at]
         if score > best_score:
@@ -85,7 +89,9 @@ def _acts(words: Sequence[Token]) -> bool:
     return len(words) > 1 and words[1].word not in _FINITE
 
 
-def _score(token: Token, before: Token | None, after: Token | None) -> int:
+def _score(token: Token, before: Token | None, after: Token | None, is_definite: bool) -> int:
+    if token.word in {"named", "called"} and before and before.term in BEINGS - grammar.SELF:
+        return 0
     if token.value or token.is_name or token.word in _OPENS_PHRASE | grammar.JOINTS:
         return 0
     if before and before.word in _OPENS_PHRASE:
@@ -100,7 +106,7 @@ def _score(token: Token, before: Token | None, after: Token | None) -> int:
     )
     if not is_known:
         if after is None:
-            return int(before is not None and is_past(first))
+            return int(before is not None and (is_past(first) or (is_inflected and is_definite)))
         return (1 + leads_on) * is_inflected * (before is not None or leads_on)
     if is_inflected:
         is_before_verb = after is not None and after.term in grammar.VERBS and before is None

@@ -13,12 +13,16 @@ _FOLLOWING = terms("be follow keep eat go become have stick turn stay suffer dia
 _INGESTING = terms("eat drink have consume touch take tolerate digest")
 _SHUNNING = terms("avoid abstain")
 _DISHES = terms("food diet meal dish")
+_MEALS = terms("breakfast lunch dinner supper snack drink treat")
 _DAIRY = term("dairy")
 # A cat allergy is not broken by liking cats.
 EDIBLE = kinds.CONTENTS.keys() - kinds.KINDS.keys() | {
     each
     for each, above in kinds.KINDS.items()
-    if not above & terms("pet child sibling partner car instrument sport social_media card phone linux weekend")
+    if not above
+    & terms(
+        "pet child sibling partner car instrument property music flower sport exercise social_media card phone linux aws gcp weekend"
+    )
 }
 
 
@@ -36,7 +40,9 @@ def of(frame: Frame) -> Iterator[Constraint]:
         return
     said = content(tokens_of(frame.rest))
     if frame.negated or frame.verb in _SHUNNING:
-        if frame.negated != (frame.verb in _SHUNNING) and frame.verb in _INGESTING | _SHUNNING | {""}:
+        if frame.negated != (frame.verb in _SHUNNING) and frame.verb in _INGESTING | _SHUNNING | {
+            ""
+        }:
             if not said and frame.verb == "drink" and not frame.rest[1:]:
                 said = frozenset({term("alcohol")})
             is_plain = all(each.link in {"", "since", "from"} for each in frame.rest)
@@ -48,7 +54,11 @@ def of(frame: Frame) -> Iterator[Constraint]:
             yield Constraint("an allergy or an intolerance", causes)
     elif frame.verb in _FOLLOWING or "changed" in frame.cues:
         for phrase in frame.rest[:1]:
-            if phrase.head in _DISHES - {"diet"} and "only" not in frame.cues and frame.verb != "be":
+            if (
+                phrase.head in _DISHES - {"diet"}
+                and "only" not in frame.cues
+                and frame.verb != "be"
+            ):
                 continue
             for token in phrase.words:
                 is_diet = token.term == phrase.head or phrase.head in _DISHES
@@ -60,42 +70,58 @@ def of(frame: Frame) -> Iterator[Constraint]:
 
 def holder(frame: Frame) -> frozenset[str]:
     """Who eats, or may not. "Her favourite dish" is hers."""
-    if term("favourite") in frame.words or frame.subject_words & _DISHES:
+    if _names_a_meal(frame) or frame.subject_words & _DISHES:
         phrases = (*frame.subject, *frame.rest)
         return content(token for phrase in phrases[:2] for token in phrase.owners)
     return frame.subject_words
+
+
+def _names_a_meal(frame: Frame) -> bool:
+    """As in "her usual lunch is a salad", either way round."""
+    is_own = any(each.determiner == "my" for each in (*frame.subject[:1], *frame.rest[:1]))
+    is_meal = frame.verb == "be" and is_own and bool(frame.words & _MEALS)
+    return is_meal or term("favourite") in frame.words
 
 
 def consumed(frame: Frame) -> frozenset[str]:
     """All that is in what it says is eaten, drunk or loved."""
     if frame.negated or frame.tense == "intended" or "former" in frame.cues:
         return frozenset()
-    is_favourite = term("favourite") in frame.words
-    if not (frame.verb in kinds.CONSUMING or is_favourite) or frame.words & _REACTIONS:
+    is_favourite = _names_a_meal(frame)
+    is_routine = frame.verb in {"start", "end"} and any(each.link == "with" for each in frame.rest)
+    if (
+        not (frame.verb in kinds.CONSUMING or is_favourite or is_routine)
+        or frame.words & _REACTIONS
+    ):
         return frozenset()
     is_for_others = any(each.link == "for" and _is_somebody(each) for each in frame.rest)
-    if is_for_others or frame.words & {"child", "young"} and frame.tense == "past":
+    if is_for_others or (frame.words & {"child", "young"} and frame.tense == "past"):
         return frozenset()
     phrases = (*frame.subject, *frame.rest) if is_favourite else frame.rest
+    if phrases and phrases[0].head in grammar.NOT_FOOD:
+        return frozenset()
     dishes = [each for each in phrases if each.link in {"", "of", "on", "with", "to"}]
     return frozenset().union(*map(_contents, dishes))
 
 
 def _is_somebody(phrase: Phrase) -> bool:
-    return phrase.head in kinds.PEOPLE | kinds.kinds_under("pet") or phrase.is_name or phrase.head == "guest"
+    return phrase.head in kinds.BEINGS or phrase.is_name or phrase.head == "guest"
 
 
 def _contents(phrase: Phrase) -> frozenset[str]:
     words = [token.term for token in phrase.words]
-    if set(words) & kinds.IMITATIONS or phrase.head in grammar.NOT_FOOD:
-        return frozenset(words[:-1]) & kinds.PLANT_MILKS
+    if phrase.head in grammar.NOT_FOOD:
+        return frozenset()
+    words = words[: next((at + 1 for at, w in enumerate(words) if w in kinds.IMITATIONS), None)]
     found = frozenset().union(*map(kinds.contents_of, words))
     if set(words) & kinds.PLANT_MILKS:
         found -= {_DAIRY, term("lactose"), "milk", term("butter")}
     for token in phrase.words:
         if token.word.endswith("-free"):
             absent = term(token.word.removesuffix("-free"))
-            found = frozenset(w for w in found if absent not in kinds.contents_of(w)) - {_DAIRY if absent == term("lactose") else ""}
+            found = frozenset(w for w in found if absent not in kinds.contents_of(w)) - {
+                _DAIRY if absent == term("lactose") else ""
+            }
     return found
 
 
@@ -104,7 +130,7 @@ def breach(limited: Frame, other: Frame, limits: tuple[Constraint, ...]) -> Find
         return None
     taken = consumed(other)
     if other.verb in {"have", "own"} and not other.negated and other.tense == "present":
-        taken -= kinds.kinds_under("pet")
+        taken -= kinds.PETS
     for limit in limits:
         hit = limit.forbidden & taken
         if hit and (hit & EDIBLE or other.verb in _INGESTING - {"have"}):

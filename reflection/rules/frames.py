@@ -6,7 +6,7 @@ from functools import cached_property
 from typing import Literal
 
 from reflection.rules.lexicon import grammar
-from reflection.rules.tokens import Token
+from reflection.rules.tokens import Token, plain
 
 Tense = Literal["past", "present", "intended"]
 
@@ -29,6 +29,18 @@ class Phrase:
     @property
     def is_name(self) -> bool:
         return any(token.is_name for token in self.tokens)
+
+    @property
+    def is_self(self) -> bool:
+        return len(self.tokens) == 1 and self.tokens[0].word in grammar.SELF
+
+    @property
+    def is_date(self) -> bool:
+        return any(token.value and token.value.dimension == "date" for token in self.tokens)
+
+
+def noun(word: str) -> Phrase:
+    return Phrase("", (plain(word),))
 
 
 def tokens_of(phrases: Iterable[Phrase]) -> Iterator[Token]:
@@ -54,7 +66,8 @@ class Frame:
     negated: bool = False
     tense: Tense = "present"
     is_passive: bool = False
-    # Those of grammar.CUES, and: changed, listed (one of several objects), implied (not stated).
+    # Those of grammar.CUES, and: changed, listed (one of several objects), implied (not stated),
+    # alias (of "a son", who has a name), there (as in "there are"), perfect (as in "has paid").
     cues: frozenset[str] = frozenset()
     rejected: frozenset[str] = frozenset()  # "coffee" in "prefers tea to coffee"
 

@@ -3,23 +3,43 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
-from reflection.rules.frames import Frame, Phrase, content, tokens_of
+from reflection.rules import presuppositions
+from reflection.rules.frames import Frame, Phrase, content, noun, tokens_of
 from reflection.rules.lexicon import attributes, grammar, kinds
 from reflection.rules.lexicon.synonyms import term, terms
-from reflection.rules.tokens import plain
+from reflection.rules.tokens import Token
 
-_POSSESSIONS = terms("pet child sibling partner car")
 _PREFERRING = terms("prefer like")
-_WITHOUT_PARTNER = frozenset({"single", "unmarried"})
+_TAKING_UP = terms("start get take land accept join become")
+_CHOOSING = terms("choose pick select settle_on go_with decide_on standardise_on")
+_PLANNING = terms("plan intend")
+_LEAVING = terms("cancel churn")
+_OCCASIONS = {"born": "birthday", "marry": "wedding"}
+_REPLACED = terms(
+    "address boss manager number email deadline date price budget employer name owner"
+)
+_SWAPPING = terms("replace swap trade")
+_PARTICLES = frozenset({"back", "over", "out", "up", "down", "forward", "house"})
+_SELF = frozenset({"me", "us", "user", "customer"})
 
 
 def unfold(frame: Frame) -> Iterator[Frame]:
-    frame = _without_self(_with_rejected(_existential(frame)))
-    if frame.verb_word == "been" and frame.rest and frame.rest[0].link == "to":
-        frame = replace(frame, verb="go", tense="past")
-    if frame.verb == "born" and (when := tuple(filter(_is_date, frame.rest))):
-        birthday = Phrase("", (plain("birthday"),), "my", tuple(tokens_of(frame.subject)))
-        yield replace(frame, subject=(birthday,), verb="be", rest=when, tense="present")
+    frame = _as_state(_without_self(_with_rejected(_existential(frame))))
+    for variant in presuppositions.under_each_name(frame):
+        yield from _outcomes(variant)
+    yield from presuppositions.of(frame)
+    if frame.rejected and frame.verb not in _PREFERRING and not frame.negated:
+        rest = (Phrase("", tuple(Token(word, word) for word in sorted(frame.rejected))),)
+        yield replace(frame, rest=rest, negated=True, cues=frame.cues - {"only"} | {"implied"})
+
+
+def _outcomes(frame: Frame) -> Iterator[Frame]:
+    is_marrying = frame.verb == "get" and bool(frame.rest) and frame.rest[0].head == "marry"
+    occasion = _OCCASIONS.get("marry" if is_marrying else frame.verb)
+    if occasion and (when := tuple(each for each in frame.rest if each.is_date)):
+        day = replace(noun(occasion), determiner="my", owners=tuple(tokens_of(frame.subject)))
+        tense = frame.tense if occasion == "wedding" and not is_marrying else "present"
+        yield replace(frame, subject=(day,), verb="be", rest=when, tense=tense)
     has_happened = frame.tense == "past" and not frame.negated and "former" not in frame.cues
     if frame.verb in grammar.CHANGING and not frame.negated and frame.tense != "intended":
         yield from _change(frame, has_happened=has_happened)
@@ -27,82 +47,134 @@ def unfold(frame: Frame) -> Iterator[Frame]:
         yield _parting(frame)
     else:
         yield from _with_and_without(frame)
-    yield from _possessions(frame)
+
+
+def _as_state(frame: Frame) -> Frame:
+    """An event whose point is what holds afterwards."""
+    first = frame.rest[0] if frame.rest else None
+    if frame.verb_word == "been" and first and first.link == "to":
+        return replace(frame, verb="go", tense="past")
+    if frame.verb in _PLANNING and first and first.link == "to" and first.head in _LEAVING:
+        return replace(frame, verb="plan", rest=(noun("renew"),), negated=not frame.negated)
+    if frame.verb in _PLANNING and frame.tense == "intended":
+        return replace(frame, verb="plan")
+    if frame.verb == "be" and frame.tense == "present" and _is_new(frame.subject):
+        return replace(frame, cues=frame.cues | {"now"})
+    if frame.tense != "past" or "former" in frame.cues:
+        return frame
+    if frame.verb == "want" and frame.verb_word != "wanted":  # what was asked for is wanted
+        return replace(frame, tense="present")
+    if frame.verb in _CHOOSING and first and first.is_name:
+        return replace(frame, verb="use", tense="present")
+    if frame.verb == "use" and frame.negated and frame.verb_word not in {"use", "used"}:
+        return replace(frame, tense="present")  # "decided against"
+    if frame.verb in _TAKING_UP and _is_of_a_job(frame):
+        is_new = frame.verb == "join" or any(each.word == "new" for each in tokens_of(frame.rest))
+        cues = frame.cues | {"changed"} if is_new else frame.cues
+        return replace(frame, rest=_since(frame.rest), tense="present", cues=cues)
+    return frame
+
+
+def _is_new(subject: tuple[Phrase, ...]) -> bool:
+    """As in "my new address is". A new friend does not replace an old one."""
+    words = [token for phrase in subject[:1] for token in phrase.words]
+    is_single = bool(words) and words[-1].term in _REPLACED
+    return is_single and words[0].word == "new"
+
+
+def _since(phrases: tuple[Phrase, ...]) -> tuple[Phrase, ...]:
+    """The date of a change is the start of what follows."""
+    return tuple(replace(each, link="since") if each.is_date else each for each in phrases)
+
+
+def _is_of_a_job(frame: Frame) -> bool:
+    return not frame.negated and any(
+        each.head in attributes.JOBS
+        or (each.head in kinds.OCCUPATIONS and (each.link == "as" or frame.verb == term("become")))
+        for each in frame.rest
+    )
 
 
 def _existential(frame: Frame) -> Frame:
-    """ "There are five engineers on the team" is "the team has five engineers"."""
-    if frame.verb_word not in {"are", "were"} or frame.subject or len(frame.rest) < 2:
+    """To say that there are five engineers on the team is to say that the team has them."""
+    if "there" not in frame.cues or not frame.rest:
         return frame
-    thing, place, *others = frame.rest
-    if thing.link or not place.link:
-        return frame
-    return replace(frame, subject=(replace(place, link=""),), verb="have", rest=(thing, *others))
+    thing, *others = frame.rest
+    if not others or others[0].link not in {"in", "on", "at", "for"} or not others[0].words:
+        return replace(frame, verb="have")
+    subject = replace(others[0], link="")
+    return replace(frame, subject=(subject,), verb="have", rest=(thing, *others[1:]))
 
 
 def _without_self(frame: Frame) -> Frame:
-    kept = tuple(
-        phrase
-        for phrase in frame.rest
-        if len(phrase.tokens) > 1 or phrase.tokens[0].word not in {"me", "us", "user", "customer"}
+    if frame.verb in attributes.LEADING:
+        return frame
+    trimmed = (
+        replace(each, tokens=each.tokens[1:])
+        if each.tokens[0].word in _SELF and not each.words[1:]
+        else each
+        for each in frame.rest
     )
-    return frame if kept == frame.rest or frame.verb in attributes.LEADING else replace(frame, rest=kept)
+    return replace(frame, rest=tuple(each for each in trimmed if each.tokens))
 
 
 def _with_rejected(frame: Frame) -> Frame:
     links = {"instead of", "rather than"}
     if frame.verb in _PREFERRING:
-        links |= {"over", "to", "than"}
+        links |= {"over", "than"} | ({"to"} if frame.verb == "prefer" else set())
     for at, phrase in enumerate(frame.rest):
         if at and phrase.link in links:
-            cues = frame.cues | {"only"}
             rejected = content(tokens_of(frame.rest[at:]))
+            cues = frame.cues | {"only"}
             return replace(frame, rest=frame.rest[:at], rejected=rejected, cues=cues)
     return frame
 
 
 def _change(frame: Frame, *, has_happened: bool) -> Iterator[Frame]:
-    is_swap = frame.verb in {term("replace"), "swap"}
-    links = {"with", "for", "by"} if is_swap else {"to", "until", "into"}
-    at = next((at for at, each in enumerate(frame.rest) if each.link in links), None)
     cues = frame.cues | {"changed"} if has_happened else frame.cues
     if frame.verb == term("take over") and has_happened:
-        yield replace(frame, tense="present", cues=cues)
+        rest = tuple(replace(each, link="") if each.link == "as" else each for each in frame.rest)
+        rest = _since(tuple(each for each in rest if each.link != "from"))
+        yield replace(frame, rest=rest, tense="present", cues=cues)
         return
+    is_swap = frame.verb in _SWAPPING
+    role = next((each for each in frame.rest if each.link == "as"), None)
+    if is_swap and role and has_happened and not frame.is_passive:  # "Ben replaced Ann as lead"
+        subject = (replace(role, link="", determiner=role.determiner or "the"),)
+        yield Frame(subject, "be", frame.subject, cues=cues) if frame.subject else frame
+        return
+    links = {"with", "for", "by"} if is_swap else {"to", "until", "into"}
+    at = next((at for at, each in enumerate(frame.rest) if each.link in links), None)
     if at is None or (frame.tense == "past" and not has_happened):
         yield frame
         return
-    subject, before = frame.subject, frame.rest[:at]
+    subject, before, new = frame.subject, frame.rest[:at], frame.rest[at]
     thing = tuple(each for each in before if each.link not in {"from", "by"} and each.words)
     old = [each for each in frame.rest if each.link == "from"]
     if is_swap:
-        old, thing = list(thing[:1]), ()
-    elif thing and not thing[0].link and thing[0].head not in {"back", "over", "out", "up"}:
+        old = list(thing[:1])
+    elif thing and not thing[0].link and thing[0].head not in _PARTICLES:
         subject = thing
-    new = tuple(each for each in frame.rest[at:] if each.link != "from")
-    when = tuple(replace(each, link="since") for each in (*before, *new[1:]) if _is_date(each))
-    is_dated = any(token.value for token in new[0].tokens)
-    new = new if is_dated and _is_date(new[0]) else (new[0], *(e for e in new[1:] if not _is_date(e)), *when)
-    yield replace(frame, subject=subject, rest=new, tense="present", cues=cues | {"only"})
-    if has_happened and old and old[0].words and not _is_date(old[0]):
-        ended = frame.cues | {"ended", "implied"}
-        yield Frame(subject, "", (replace(old[0], link=""),), negated=True, cues=ended)
-
-
-def _is_date(phrase: Phrase) -> bool:
-    return any(token.value and token.value.dimension == "date" for token in phrase.tokens)
+    after = tuple(each for each in frame.rest[at + 1 :] if each.link not in {"from", "due to"})
+    if not new.is_date:
+        after = _since((*after, *(each for each in before if each.is_date)))
+    yield replace(frame, subject=subject, rest=(new, *after), tense="present", cues=cues | {"only"})
+    if has_happened and old and old[0].words and not old[0].is_date:
+        rest = (replace(old[0], link=""), *(each for each in after if each.link == "since"))
+        yield Frame(subject, "", rest, negated=True, cues=frame.cues | {"ended", "implied"})
 
 
 def _parting(frame: Frame) -> Frame:
     if frame.rest[0].determiner == "a":  # "sold a painting" is not of any that was mentioned
         return frame
-    rest = tuple(replace(each, link="since") if _is_date(each) else each for each in frame.rest)
     cues = frame.cues | {"ended"}
-    return replace(frame, verb="", rest=rest, negated=True, tense="present", cues=cues)
+    return replace(
+        frame, verb="", rest=_since(frame.rest), negated=True, tense="present", cues=cues
+    )
 
 
 def _with_and_without(frame: Frame) -> Iterator[Frame]:
-    """ "Takes tea without milk" denies "takes tea with milk"."""
+    """To take tea without milk is not to take it with milk."""
     at = next((at for at, each in enumerate(frame.rest) if each.link == "without"), None)
     if at is None or frame.negated:
         yield frame
@@ -112,28 +184,3 @@ def _with_and_without(frame: Frame) -> Iterator[Frame]:
     verb = "have" if frame.verb == "be" else frame.verb
     rest = (*frame.rest[:at], replace(frame.rest[at], link=""))
     yield replace(frame, verb=verb, rest=rest, negated=True)
-
-
-def _possessions(frame: Frame) -> Iterator[Frame]:
-    """To speak of "my son" is to have one."""
-    if frame.tense != "present" or frame.negated:
-        return
-    implied = frozenset({"implied"})
-    for phrase in (*frame.subject[:1], *frame.rest):
-        is_own = phrase in frame.subject or not frame.subject
-        for token in (*phrase.owners[:1], *phrase.tokens[:2]):
-            is_possession = kinds.kinds_of(token.term) & _POSSESSIONS
-            is_head = token.term == phrase.head or token in phrase.owners or phrase.is_name
-            is_mine = phrase.determiner == "my" or (frame.verb == term("drive") and not phrase.link)
-            if is_possession and is_head and is_mine and is_own:
-                yield Frame((), "have", (Phrase("", (token,), "a"),), cues=implied)
-    said = {frame.verb_word, *(token.word for token in tokens_of(frame.rest[:1]))}
-    if frame.verb == "be" and frame.rest and frame.rest[0].tokens[-1].word in _WITHOUT_PARTNER:
-        partner = "partner" if "single" in said else "spouse"
-        yield Frame(frame.subject, "have", (Phrase("", (plain(partner),)),), negated=True, cues=implied)
-    if frame.verb == "live" and "alone" in said:
-        for other in ("partner", "child", "roommate", "flatmate", "parent"):
-            company = (Phrase("with", (plain(other),)),)
-            yield Frame(frame.subject, "live", company, negated=True, cues=implied)
-    if frame.verb in {"be", term("retire")} and said & {"unemployed", "retired", "jobless"}:
-        yield Frame(frame.subject, "work", (), negated=True, cues=implied | {"jobless"})

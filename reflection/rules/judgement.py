@@ -52,6 +52,7 @@ def judge(earlier: Claim, later: Claim) -> Verdict:
         (first, second, finding)
         for first in ours
         for second in theirs
+        if "alias" not in first.frame.cues & second.frame.cues
         for finding in _findings(first, second, earlier.said_at, later.said_at)
         if not _is_history(second.frame, earlier.said_at)
     ]
@@ -69,7 +70,12 @@ def judge(earlier: Claim, later: Claim) -> Verdict:
         reason = f"{finding.reason} The later one says that this has changed."
         return Verdict(Bearing.CHANGE, finding.rule, reason)
     first, second, finding = found[0]
-    return Verdict(Bearing.CONFLICT, finding.rule, finding.reason, _advice(first, second, finding, earlier.said_at == later.said_at))
+    return Verdict(
+        Bearing.CONFLICT,
+        finding.rule,
+        finding.reason,
+        _advice(first, second, finding, earlier.said_at == later.said_at),
+    )
 
 
 def _in_third_person(claim: Claim) -> Claim:

@@ -62,7 +62,8 @@ def _telling(frame: Frame, words: frozenset[str]) -> list[str]:
 
 def _deniable(frame: Frame) -> Iterable[str]:
     """A denial is filed under its own words, and an affirmation under their kinds too."""
-    heads = [each.head for each in frame.rest if each.head in frame.words - _BROAD][:2]
+    said = [token.term for each in frame.rest for token in (*each.words[-1:], *each.words[:1])]
+    heads = list(dict.fromkeys(word for word in said if word in frame.words - _BROAD))[:3]
     things = heads or sorted(frame.words - frame.subject_words - _BROAD)[:2]
     if frame.verb in frame.words - _BROAD or (not things and frame.verb in frame.words):
         things.append(frame.verb)

@@ -2,13 +2,16 @@
 
 from reflection.rules import likeness
 from reflection.rules.findings import Finding
-from reflection.rules.frames import Frame, tokens_of
+from reflection.rules.frames import Frame, content, tokens_of
 from reflection.rules.lexicon import grammar, kinds, places
 from reflection.rules.lexicon.states import STATES
 from reflection.rules.lexicon.synonyms import term, terms
+from reflection.rules.values import Value
 
+_DENIES = "One denies what the other states."
+_SLIGHT = grammar.GENERIC | grammar.EMPTY | grammar.PASTIMES | grammar.MEASURES
 _ATTITUDES = terms("like want trust prefer")
-_LOOSE_PARTINGS = terms("leave drop ditch abandon retire")
+_LOOSE_PARTINGS = terms("leave drop ditch abandon retire close")
 _WORK_AND_TOOLS = terms("work use")
 
 
@@ -16,19 +19,34 @@ def denial(earlier: Frame, later: Frame) -> Finding | None:
     if earlier.negated == later.negated:
         return _reversed_preference(earlier, later)
     no, yes = (earlier, later) if earlier.negated else (later, earlier)
-    if not (_is_in_force(no, yes) and _denies(no, yes) and likeness.same_subject(no, yes)):
+    if not (_is_in_force(no, yes, no is later) and _denies(no, yes)):
+        return None
+    # What the team no longer uses, none of its services does.
+    if no.subject_words == {"team"} and no.verb in {"", "use"} and no.names:
+        if not likeness.same_subject(no, yes):
+            is_system = bool(yes.subject) and yes.subject[0].head not in kinds.BEINGS
+            return (
+                Finding("polarity", _DENIES) if is_system and not yes.subject[0].is_name else None
+            )
+    elif not likeness.same_subject(no, yes):
         return None
     is_whole = not (earlier.words - _widened(later) - grammar.GENERIC - grammar.HOLDING)
     if no is later and not no.rest and no.verb:  # "no longer smokes" ends "smokes ten a day"
         is_whole = earlier.verb == no.verb and not earlier.names
-    is_whole = is_whole or (no is later and all(kinds.kinds_of(w) & no.words for w in yes.words - {yes.verb}) and bool(yes.rest))
+    is_whole = is_whole or (
+        no is later
+        and all(kinds.kinds_of(w) & no.words for w in yes.words - {yes.verb})
+        and bool(yes.rest)
+    )
     if no.verb in _ATTITUDES:
         return Finding("attitude", "They give opposite attitudes to the same thing.", is_whole)
-    return Finding("polarity", "One denies what the other states.", is_whole)
+    return Finding("polarity", _DENIES, is_whole)
 
 
-def _is_in_force(no: Frame, yes: Frame) -> bool:
+def _is_in_force(no: Frame, yes: Frame, is_later: bool) -> bool:
     """Whether the denial reaches the time that the other speaks of."""
+    if no.tense == yes.tense == "intended":
+        return "unsure" not in no.cues | yes.cues
     if "intended" in (no.tense, yes.tense) or "sometimes" in no.cues or "former" in yes.cues:
         return False
     if "only" in no.cues and "not" in no.cues:  # "not always"
@@ -36,13 +54,14 @@ def _is_in_force(no: Frame, yes: Frame) -> bool:
     if likeness.at_other_times(no, yes):
         return False
     if no.tense == "present":
-        if likeness.times_of(no) and not likeness.times_of(yes):
+        if likeness.times_of(no) and not _values_of(yes):
             return False
         return yes.tense == "present" or (yes.is_passive and no.is_passive)
-    if "never" in no.cues:
-        return True
+    if "never" in no.cues or ("perfect" in no.cues and yes.tense == "past" and not no.subject):
+        return not likeness.times_of(no) or bool(likeness.times_of(yes))
     if yes.tense == "present":
-        return yes.is_passive and no.is_passive
+        is_report = is_later and bool(no.subject) and no.subject[0].determiner == "the"
+        return (yes.is_passive and no.is_passive) or (is_report and not likeness.times_of(no))
     is_one_event = bool(likeness.times_of(no) and likeness.times_of(yes))
     is_definite = bool(no.subject) or any(each.determiner in {"the", "my"} for each in no.rest[:1])
     return is_one_event or ((is_definite or bool(no.names)) and not likeness.times_of(no))
@@ -53,15 +72,21 @@ def _widened(frame: Frame) -> frozenset[str]:
     found = set(frame.words) | {frame.verb}
     for word in tuple(found):
         found |= kinds.kinds_of(word) | grammar.ENTAILED.get(word, frozenset())
+    if any(each.facet("weekday") in {"saturday", "sunday"} for each in likeness.times_of(frame)):
+        found.add("weekend")
     return frozenset(found)
 
 
 def _denies(no: Frame, yes: Frame) -> bool:
     affirmed = _widened(yes)
-    things = no.words - {no.verb}
+    things = no.words - {no.verb} - ({"life"} if "never" in no.cues else set())
     essential = things - grammar.GENERIC
     if not essential - no.subject_words:
         essential |= things - no.subject_words
+    for phrase in no.rest:  # "happy with the price" is not "happy with the support"
+        rivals = [each for each in yes.rest if each.link == phrase.link and phrase.link]
+        if any(content(each.tokens) - no.words for each in rivals):
+            essential |= things & {phrase.head} if len(phrase.words) == 1 else set()
     for word in essential - affirmed:
         is_place = word in places.PLACES and any(places.lies_in(each, word) for each in yes.words)
         if not is_place:
@@ -69,8 +94,11 @@ def _denies(no: Frame, yes: Frame) -> bool:
     if not _verb_fits(no, yes, affirmed) or not _values_fit(no, yes):
         return False
     if "jobless" in no.cues:
-        return any(each.link in {"at", "for", "as"} and each.words for each in yes.rest[:1])
-    if not things - no.subject_words and (no.verb in grammar.EMPTY | grammar.MANY or not no.verb):
+        return any(each.link in {"at", "for", "as"} and each.words for each in yes.rest[:2])
+    is_bare = not things - no.subject_words and not (
+        no.subject and (no.is_passive or _values_of(no))
+    )
+    if is_bare and (no.verb in grammar.EMPTY | grammar.MANY or not no.verb):
         # "Does not know" denies nothing in particular, but "does not drink" does.
         return no.verb == "drink" and term("alcohol") in affirmed
     if (yes.words - no.words) & kinds.IMITATIONS and things & kinds.CONTENTS.keys():
@@ -79,21 +107,29 @@ def _denies(no: Frame, yes: Frame) -> bool:
 
 
 def _verb_fits(no: Frame, yes: Frame, affirmed: frozenset[str]) -> bool:
+    is_aside = no.verb in content(tokens_of(yes.rest[1:])) and no.verb != yes.verb
     if yes.verb in no.words or (no.verb in affirmed and no.verb not in grammar.EMPTY):
-        return True
+        return not is_aside
     if not no.verb:
         is_loose = term(no.verb_word) in _LOOSE_PARTINGS
         return yes.verb in (_WORK_AND_TOOLS if is_loose else grammar.HOLDING)
     if no.verb in grammar.EMPTY or no.verb in {"own", "use"}:
-        return no.verb in affirmed or yes.verb in grammar.HOLDING
+        return no.verb in affirmed or yes.verb in grammar.HOLDING | {term("include")}
     return no.verb in {"eat", "drink"} and yes.verb in {"have", "order"}
+
+
+def _values_of(frame: Frame) -> list[Value]:
+    return [token.value for token in tokens_of(frame.subject + frame.rest) if token.value]
 
 
 def _values_fit(no: Frame, yes: Frame) -> bool:
     """ "Does not have three cats" leaves room for two."""
-    given = [token.value for token in tokens_of(yes.rest) if token.value]
+    given = _values_of(yes)
     return all(
-        any(each.dimension == token.value.dimension and not each.differs_from(token.value) for each in given)
+        any(
+            each.dimension == token.value.dimension and not each.differs_from(token.value)
+            for each in given
+        )
         for token in tokens_of(phrase for phrase in no.rest if phrase.link not in {"since", "for"})
         if token.value and not (no.tense == "past" and token.value.dimension == "date")
     )
@@ -106,7 +142,7 @@ def _heads_fit(no: Frame, yes: Frame) -> bool:
         last = phrase.words[-1] if phrase.words else None
         if not is_mentioned or last is None or last.is_name or last.word in STATES:
             continue
-        is_slight = last.term in grammar.GENERIC or last.term in grammar.EMPTY
+        is_slight = last.term in _SLIGHT
         if not is_slight and not kinds.kinds_of(last.term) & no.words:
             return False
     return True

@@ -23,10 +23,13 @@ _RELATIVE_TIME = re.compile(
     r"(?i)\b(?:yesterday|today|tomorrow|tonight|ago|(?:last|next|this) "
     r"(?:week|month|year|night|morning|spring|summer|autumn|winter|\w+day))"
 )
+_COLONS = frozenset(":=")
+_DETERMINERS = grammar.DEFINITE | grammar.INDEFINITE | grammar.OWN
 _LINKS = grammar.PREPOSITIONS | grammar.RELATIVES
 _LASTING = terms("be live work have own use like know want need play drive study lead manage")
 _LEAD_INS = terms("decide choose agree continue tend seem appear need have start begin able")
-_PREDICATES = terms("like want prefer need afraid responsible eligible allow support can use")
+_PREDICATES = terms("like want prefer need afraid responsible eligible allow support can use live")
+_STANCES = terms("want prefer recommend")
 _HOUSEHOLD = terms("live have own marry move relocate drive eat adopt rent")
 
 
@@ -61,7 +64,7 @@ def _frames(tokens: Sequence[Token]) -> Iterator[Frame]:
 
 
 def _clause(tokens: list[Token], inherited: tuple[Phrase, ...]) -> list[Frame]:
-    colon = next((at for at, token in enumerate(tokens[:6]) if token.word in ":="), None)
+    colon = next((at for at, token in enumerate(tokens[:6]) if token.word in _COLONS), None)
     if colon and clauses.find_verb(tokens[colon + 1 :]):  # "Update: the launch slipped"
         return _clause(tokens[colon + 1 :], inherited)
     at = clauses.find_verb(tokens)
@@ -72,7 +75,8 @@ def _clause(tokens: list[Token], inherited: tuple[Phrase, ...]) -> list[Frame]:
         tokens = [*tokens[:at], plain("is"), *tokens[at:]]
     before, after = tokens[:at], tokens[at:]
     fronted, before = _fronted(before)
-    frame, after = _verb(after, _subject(before, inherited), _cues(before))
+    cues = _cues(before) | {"there"} if before and before[0].word == "there" else _cues(before)
+    frame, after = _verb(after, _subject(before, inherited), cues)
     is_report = frame.verb in grammar.REPORTING and not frame.subject and not frame.negated
     if is_report and after and after[0].word != "to":
         inner = after[1:] if after[0].word == "that" else after
@@ -88,7 +92,7 @@ def _missing_copula(tokens: Sequence[Token]) -> int:
     for at, token in enumerate(tokens):
         if token.value or token.word in STATES:
             is_after_link = at > 0 and tokens[at - 1].word in _LINKS
-            return at - is_after_link
+            return 0 if tokens[at - 1].word in {"since", "for"} else at - is_after_link
     return 0
 
 
@@ -116,7 +120,16 @@ def _subject(tokens: list[Token], inherited: tuple[Phrase, ...]) -> tuple[Phrase
         return (Phrase("", (plain("team"),), "my"),)
     if words[-1] in grammar.SELF and set(words[:-1]) <= grammar.DEFINITE:
         return ()
-    return tuple(phrase for phrase, _ in _phrases(tokens))
+    found = [phrase for phrase, _ in _phrases(list(_labelled(tokens)))]
+    return tuple(each for each in found if not (each.link and each.is_self))
+
+
+def _labelled(subject: list[Token]) -> Iterator[Token]:
+    """In a subject, a number after a noun says which one is meant: "seat 2"."""
+    for at, token in enumerate(subject):
+        is_number = token.value is not None and token.value.dimension in {"number", "version"}
+        is_label = is_number and at > 0 and subject[at - 1].word not in _LINKS | _DETERMINERS
+        yield Token(token.term, token.term, is_name=True) if is_label else token
 
 
 def _verb(
@@ -139,14 +152,16 @@ def _verb(
         tokens = tokens[1:]
     verb = chain[-1] if chain else plain("is")
     words = [token.word for token in chain]
-    is_passive = len(chain) > 1 and words[-2] in grammar.BE | {"got"} and is_past(verb.word.split()[0])
+    is_passive = (
+        len(chain) > 1 and words[-2] in grammar.BE | {"got"} and is_past(verb.word.split()[0])
+    )
     is_passive = is_passive and verb.word not in grammar.BE
     if any(token.term in grammar.CEASING for token in chain[:-1]):
         cues.add("ended")
     if any(token.term == term("start") and is_past(token.word) for token in chain[:-1]):
         cues.add("began")
-    if "can" in words or verb.word.startswith("can not"):
-        cues.add("able")
+    if words and words[0] in grammar.HAVE and words[1:]:
+        cues.add("perfect")
     is_denied = bool(cues & {"not", "never", "ended"})
     frame = Frame(
         subject=subject,
@@ -167,11 +182,11 @@ def _continues(last: Token, token: Token) -> bool:
     first = token.word.split()[0]
     if last.word in grammar.BE or last.word == "got":
         is_action = first.endswith("ing") and (token.term != first or first == "being")
-        return is_past(first) or is_action
+        return is_past(first) or is_action or token.word == "able"
     if last.word in grammar.HAVE:
-        return is_past(first)
+        return is_past(first) or first in {"cut", "put", "set", "run", "come", "become"}
     if last.word in grammar.AUXILIARIES:
-        return token.word not in grammar.INDEFINITE | grammar.DEFINITE | grammar.OWN
+        return token.word not in _DETERMINERS
     is_phase = last.term in grammar.CEASING or last.term in {term("start"), "keep"}
     return is_phase and first.endswith("ing")
 
@@ -183,14 +198,18 @@ def _leads_to(chain: Sequence[Token], following: Token) -> bool:
         return False
     if last.word in {"used", "scheduled", "set", "expected", "slated"}:
         return last.word != "used" or len(chain) == 1
-    is_verb = following.term in grammar.VERBS or following.word in grammar.AUXILIARIES
+    is_verb = (
+        last.word == "able"
+        or following.term in grammar.VERBS
+        or following.word in grammar.AUXILIARIES
+    )
     return is_verb and (last.term in _LEAD_INS or last.word == "going" or last.term == "can")
 
 
 def _tense(chain: Sequence[Token], cues: set[str], *, is_own: bool) -> Tense:
     words = [token.word for token in chain]
     first, verb = words[0].split()[0], chain[-1]
-    is_wish = verb.term in grammar.WISHING and verb.term != "want" and not is_past(verb.word)
+    is_wish = verb.term in grammar.WISHING - {"want"} and not is_past(verb.word)
     is_ahead = first in {"will", "would", "should"} or words[1:3] == ["going", "to"]
     is_ahead = is_ahead or (words[0] in {"need", "needs", "has", "have"} and "to" in words)
     is_on_the_way = verb.word.split()[0].endswith("ing") and (
@@ -198,7 +217,7 @@ def _tense(chain: Sequence[Token], cues: set[str], *, is_own: bool) -> Tense:
     )
     if "unsure" in cues or is_wish or is_on_the_way:
         return "intended"
-    if is_ahead and is_own and not cues & {"not", "never"} and verb.term not in {"want", "prefer"}:
+    if is_ahead and is_own and not cues & {"not", "never"} and verb.term not in _STANCES:
         return "intended"
     if words[0] == "used" and "to" in words:
         return "present"  # it is read as a denial of the present
@@ -207,11 +226,17 @@ def _tense(chain: Sequence[Token], cues: set[str], *, is_own: bool) -> Tense:
     if cues & {"ended", "began"} or words[-1] == "got":
         return "past" if words == ["got"] else "present"
     if first in grammar.HAVE - {"had"} and len(chain) > 1 and "to" not in words:
-        is_lasting = verb.term in _LASTING or verb.word.endswith("ing")
+        is_lasting = (
+            verb.term in _LASTING or words[-2:] == ["been", "married"] or verb.word.endswith("ing")
+        )
         return "present" if is_lasting else "past"
     is_state = len(chain) == 1 and first in {"based", "located", "named", "called", "married"}
-    is_decision = "to" in words and chain[0].term in _LEAD_INS
-    return "past" if is_past(first) and not is_state and not is_decision else "present"
+    is_decision = "to" in words and any(token.term in _LEAD_INS for token in chain)
+    return (
+        "past"
+        if (is_past(first) or words == ["cut out"]) and not is_state and not is_decision
+        else "present"
+    )
 
 
 def _with_rest(frame: Frame, tokens: list[Token], fronted: list[Token]) -> list[Frame]:
@@ -222,18 +247,21 @@ def _with_rest(frame: Frame, tokens: list[Token], fronted: list[Token]) -> list[
         is_linked = is_linked or token.word in _LINKS
         if cue in {"not", "never"} and (is_linked or kept):
             is_contrast = at > 0 and tokens[at - 1].word in {",", "and"}
-            kept.append(plain("instead of" if is_contrast else "without"))
+            kept[len(kept) - is_contrast :] = [plain("instead of" if is_contrast else "without")]
         elif cue:
             negated ^= cue in {"not", "never"} or (cue == "ended" and not cues & {"not", "never"})
             cues.add(cue)
         elif frame.verb in {"be", "have"} and token.term in _PREDICATES and not is_linked:
             frame, negated = replace(frame, verb=token.term), negated != token.denies
         else:
+            negated ^= token.denies and not is_linked and at == len(tokens) - 1
             kept.append(token)
     if "if" in (token.word for token in (*fronted, *kept)):
         frame = replace(frame, tense="intended")
     frame = replace(frame, negated=negated, cues=frozenset(cues))
-    extras = tuple(phrase for phrase, _ in _phrases([t for t in fronted if not clauses.is_adverb(t)]))
+    extras = tuple(
+        phrase for phrase, _ in _phrases([t for t in fronted if not clauses.is_adverb(t)])
+    )
     found = list(_phrases(kept))
     joined = [at for at, (_, is_joined) in enumerate(found) if is_joined]
     if not joined:
@@ -251,9 +279,11 @@ def _phrases(tokens: Sequence[Token]) -> Iterator[tuple[Phrase, bool]]:
     phrase, is_joined = Phrase("", ()), False
     for token in tokens:
         word = token.word
-        opens = word in grammar.DEFINITE | grammar.INDEFINITE | grammar.OWN and not token.is_name
+        opens = word in _DETERMINERS and not token.is_name
         is_joint = word in grammar.JOINTS and (is_list or word != ",")
         is_time = token.value is not None and token.value.dimension in {"date", "time", "frequency"}
+        if word in _LINKS and phrase.link == "on" and not phrase.tokens:  # "is on in production"
+            yield Phrase("", (plain("on"),)), False
         if word in _LINKS or is_joint or ((opens or is_time) and phrase.tokens):
             if phrase.tokens:
                 yield phrase, is_joined
@@ -261,7 +291,7 @@ def _phrases(tokens: Sequence[Token]) -> Iterator[tuple[Phrase, bool]]:
             link = word if word in _LINKS else phrase.link if is_joint else ""
             is_joined = (is_joint and has_begun) or (is_joined and not phrase.tokens)
             phrase = Phrase(link, ())
-        if word in _LINKS or word in grammar.JOINTS or word in ":=":
+        if word in _LINKS or word in grammar.JOINTS or word in _COLONS:
             continue
         if opens:
             is_the = word in grammar.DEFINITE

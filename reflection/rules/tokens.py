@@ -5,37 +5,17 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
 from reflection.rules import values
-from reflection.rules.lexicon import attributes, grammar, kinds, places
+from reflection.rules.lexicon import attributes, grammar, idioms, kinds, places
 from reflection.rules.lexicon.states import STATES
 from reflection.rules.lexicon.stems import stem
 from reflection.rules.lexicon.synonyms import DENIALS, SYNONYMS, terms
 from reflection.rules.values import Value
 
 POSSESSIVE = "'s"
+_VALUE = "(value)"  # so that the month of May is not taken for a verb
 _LONGEST_PHRASE = 4
-_EXPANSIONS = [
-    (re.compile(pattern, re.IGNORECASE), full)
-    for pattern, full in (
-        (r"[’‘]", "'"),
-        (r"\s+", " "),
-        (r"\b(?:can'?t|cannot)\b", "can not"),
-        (r"\bwon't\b", "will not"),
-        (r"\b(do|does|did|is|are|was|were|has|have|would|should|could|must)n'?t\b", r"\1 not"),
-        (r"'m\b", " am"),
-        (r"'re\b", " are"),
-        (r"'ve\b", " have"),
-        (r"'ll\b", " will"),
-        (r"'d\b", " would"),
-        (r"\b(it|he|she|that|there)'s\b", r"\1 is"),
-        (r"(?<=s)'(?= )", "'s"),
-        (r"\b(dr|mr|mrs|ms|st|no|inc|prof)\.(?= )", r"\1"),
-        (r" [-–—] |—", " , "),
-        (r"\b(\w+)[- ]free\b(?<!is free)(?<!are free)(?<!the free)(?<!a free)", r"\1-free"),
-        (r"\bnon-(?=smok|drink|vegetarian|vegan|swim)", "not "),
-        (r"\bonly child\b", "without siblings"),
-        (r"\b(?:childless|child-free)\b", "without children"),
-    )
-]
+_MANNER = re.compile(r"[a-z]{3,}(?:[deghklnrstu]ly|[ai]bly)")
+_CODE = re.compile(r"\d+[a-z]|[a-z]\d+")
 _WORD = re.compile(r"'s\b|#?\w+(?:[-./_]\w+)*[+#]*|[,.;:!?&=/]")
 _WRITTEN_PHRASES = frozenset(
     each
@@ -47,6 +27,7 @@ _TERM_PHRASES = frozenset(
     for listing in (
         *(SYNONYMS, SYNONYMS.values(), places.PLACES, kinds.CONTENTS, kinds.OF_THINGS),
         *(kinds.OF_PEOPLE, grammar.PARTING, grammar.CHANGING, grammar.EMPTY, attributes.BY_NOUN),
+        terms("settle_on go_with decide_on standardise_on"),
     )
     for each in listing
     if " " in each
@@ -73,8 +54,7 @@ def plain(word: str) -> Token:
 
 
 def tokenise(text: str) -> list[Token]:
-    for pattern, full in _EXPANSIONS:
-        text = pattern.sub(full, text)
+    text = idioms.spelt_out(text)
     tokens: list[Token] = []
     reached = 0
     for start, end, value in values.find(text):
@@ -89,13 +69,19 @@ def _valued(word: str, value: Value, before: Token | None) -> Token:
     if before and value.dimension in {"number", "phone number"} and not value.facets[1:]:
         if before.term in attributes.VERSIONED and word[0].isdigit():
             parts = tuple((str(n), part) for n, part in enumerate(word.split(".")))
-            return Token(word, word, value=Value("version", facets=parts))
+            return Token(_VALUE, word, value=Value("version", facets=parts))
         is_label = before.term in _NUMBERED and not before.word.endswith(("s", "ed"))
         if is_label and value.dimension == "number":
             return Token(word, f"{value.span[0]:.0f}" if value.span else word, is_name=True)
     if word == "one" and before and before.word in {"no", "the", "this", "that", "new"}:
         return plain(word)
-    return Token(word, word, value=value)
+    return Token(_VALUE, word, value=value)
+
+
+def _is_manner(token: Token) -> bool:
+    """ "Intensely" and "actively" do not change what is claimed."""
+    is_known = token.word in STATES or token.word in grammar.CUES or token.term != stem(token.word)
+    return bool(_MANNER.fullmatch(token.word)) and not is_known
 
 
 def _words(text: str, *, opens: bool) -> Iterator[Token]:
@@ -116,7 +102,10 @@ def _words(text: str, *, opens: bool) -> Iterator[Token]:
         token = plain(" ".join(lower[at : at + length]))
         is_first = opens if at == 0 else lower[at - 1] in ".!?"
         is_capital = written[at][0].isupper() and not is_first and token.word != "i"
-        if is_capital or token.term in places.PLACES or re.search(r"\d(?!fa)", token.word):
+        if at and lower[at - 1] in attributes.NUMBERED_PLACES and _CODE.fullmatch(token.word):
+            token = replace(token, value=Value(lower[at - 1], facets=(("text", token.word),)))
+        elif is_capital or token.term in places.PLACES or re.search(r"\d(?!fa)", token.word):
             token = replace(token, is_name=True)
-        yield token
+        if token.is_name or not _is_manner(token):
+            yield token
         at += length

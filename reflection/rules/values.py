@@ -82,7 +82,9 @@ _NTH = rf"(?P<day>\d\d?(?:st|nd|rd|th)?|{_any(_ORDINALS)})\b"
 _YEAR = r"(?:,? (?:of )?(?P<year>(?:19|20)\d\d)\b)?"
 _ON = rf"(?:the (?P<part>week|weekend|night|morning|afternoon|evening) of )?(?:(?:{_any(_WEEKDAYS)}),? )?"
 _PERIOD = "second|minute|hour|day|night|week|fortnight|month|quarter|year"
-_PER = rf"(?:(?: per | an? | each | every | ?/ ?)(?P<per>{_PERIOD})\b| (?P<ly>{'|'.join(_EVERY)})\b)?"
+_PER = (
+    rf"(?:(?: per | an? | each | every | ?/ ?)(?P<per>{_PERIOD})\b| (?P<ly>{'|'.join(_EVERY)})\b)?"
+)
 _UNIT = "|".join(pattern for units in _UNITS.values() for pattern in units)
 _Match = re.Match[str]
 
@@ -258,12 +260,14 @@ _OPENING = re.compile(
 
 def find(text: str) -> Iterator[tuple[int, int, Value]]:
     """Each value with where it starts and ends."""
-    reached = 0
+    reached, is_count = 0, False
     for opening in _OPENING.finditer(text):
-        if opening.start() < reached:
+        # In "ten cigarettes a day", "a day" is no duration.
+        is_rate = is_count and opening[0] in {"a", "an"}
+        if opening.start() < reached or is_rate:
             continue
         for shape, reader in _READERS:
             if (match := shape.match(text, opening.start())) and (value := reader(match)):
-                reached = match.end()
+                reached, is_count = match.end(), value.dimension == "number"
                 yield match.start(), reached, value
                 break

@@ -47,17 +47,17 @@ FILLERS = word_set("""
     pretty quite really recently regularly right_now seriously severely simply still strongly
     successfully super then totally truly typically usually very whatsoever yet either happily
     automatically on_file on_record in_total altogether so_far after_all in_fact of_any_kind
-    frequently constantly mildly deathly thoroughly utterly for_good of_all_time by_far
+    twice known frequently constantly mildly deathly thoroughly utterly for_good of_all_time by_far
 """)
 # They add nothing to what a statement is about.
 EMPTY = terms("""
-    be have do get go take make set put keep hold happen occur take_place schedule plan book fall
+    be have do get give grant go take make set put keep hold happen occur take_place schedule plan book fall
     come stand sit remain stay become follow consist comprise contain total amount number count
-    current new actual official overall whole entire usual regular standard typical exact
-    big huge great good avid strict severe serious heavy lifelong proud real complete own
+    current new actual official overall whole entire usual typical exact
+    big huge large little great good avid strict severe serious heavy lifelong proud real complete own
     thing something anything everything kind type sort way date time day size length duration value
     rate figure status state mark list place run expect target aim slate fix confirm show out up
-    them it him her one itself themselves
+    long slot best anyone anybody everyone everybody visible well them it him her one itself themselves
 """)
 # One statement may have them and the other not, with no change of subject.
 GENERIC = terms("""
@@ -66,7 +66,7 @@ GENERIC = terms("""
     request order event meeting session call food dish drink meal music sport game language code
     main primary default preferred annual daily weekly monthly person work cluster instance page
     mode option setting policy period window contract engine provider method environment pipeline
-    suite codebase stack module component version level family eat use play start cost diet home
+    standard regular device repository suite codebase stack module component version level family eat use play start cost diet home
 """)
 # Things whose properties are as good as their owner's.
 BELONGINGS = terms("account profile subscription plan contract record home house flat")
@@ -80,7 +80,7 @@ DISTINGUISHING = terms("""
 """)
 
 VERBS = frozenset(map(term, verbs.COMMON)) | terms("""
-    accept agree allow answer approve assign attend avoid bake become believe belong bill block book
+    login log adopt post listen commute bike consent accept agree allow answer approve assign attend avoid bake become believe belong bill block book
     born bring build buy call cancel cause change check choose close code collect come commute
     complete consume contact contain cook cost count cover crash create cut cycle decide decline
     decrease delay deliver deny depart deploy die disable downgrade drink drive drop eat enable
@@ -104,12 +104,12 @@ WISHING = terms("want hope plan intend consider dream try aim think contemplate 
 CEASING = terms("stop quit give_up cease discontinue")
 PARTING = CEASING | terms("""
     sell leave cancel drop ditch abandon resign unsubscribe cut_out get_rid_of move_out_of move_off
-    move_away_from step_down retire decommission rehome
+    move_away_from step_down retire decommission rehome break_up split_up divorce part_ways close
 """)
 CHANGING = terms("""
     move relocate switch change migrate upgrade downgrade reschedule postpone push push_back delay
     bring_forward move_up extend shorten raise increase lower reduce decrease cut bump update rename
-    reassign transfer hand hand_over promote convert swap replace slip shift grow rise drop revise
+    reassign transfer hand hand_over promote convert swap trade replace slip shift grow rise drop revise
     rewrite port go_up go_down emigrate pull_forward pull_in take_over
 """)
 # These can take many objects at once.
@@ -127,11 +127,17 @@ ONCE = terms("""
 # A later one of these is usually another one.
 OCCASIONS = terms("appointment call flight interview visit game match class lesson exam trip show")
 # They name what a value measures, which the value shows by itself.
-MEASURES = terms("cost deadline limit age height weight number location address frequency price")
+MEASURES = terms("""
+    cost deadline limit dose dosage age height weight number location address frequency estimate
+    timeline schedule visit appointment goal threshold interval cadence count capacity score
+    term lifetime validity timeframe hours ttl eta quantity balance charge percentage
+""")
+# "Needs three engineers" does not say how many it has.
+NOT_HAVING = terms("need want hire lose sell buy owe add use")
 # The verbs that "quit", "sold" and "does not have" deny.
 HOLDING = terms("""
     be have own use drive work live play eat drink go take attend subscribe do run keep rent get ride
-    host pay wear locate suffer write store follow practise study
+    host pay date marry wear locate suffer write store follow practise study
 """)
 # To do the first is to do the others.
 ENTAILED = {
@@ -144,19 +150,60 @@ ENTAILED = {
         "go": "visit",
         "fluent": "speak know",
         "native": "speak know",
+        "post": "use",
+        "own": "have",
+        "get": "receive",
+        "receive": "get",
+        "available": "offer support include have",
+        "take": "like drink",
+        "join": "work",
+        "bike": "ride",
         "speak": "know",
         "need": "want",
+        "wear": "need",
+        "support": "have include",
+        "offer": "have support",
+        "include": "have",
         "subscribe": "want receive",
         "drive": "own",
         "have": "own eat drink include",
-        "use": "allow",
+        "use": "allow need",
         "accept": "support take",
     }.items()
 }
+# Either of a pair, said of a thing with a date, tells of one occasion.
+ALIKE_FOR_DATES = (
+    terms("launch ship deliver deadline live"),
+    terms("leave depart start"),
+    terms("deadline submit end complete finish deliver"),
+    terms("end renew valid"),
+    terms("start open launch"),
+)
+# To like camping trips is to like camping.
+PASTIMES = terms("trip class lesson routine holiday game match show concert party run workout")
 SEASONS = terms("summer winter spring autumn weekend weekday week holiday term side")
-AMATEUR = terms("amateur aspiring hobby keen home weekend former retired volunteer good bad terrible")
+AMATEUR = terms(
+    "amateur aspiring hobby keen home weekend former retired volunteer good bad terrible"
+)
+CONTENT = word_set("comfortable delighted happy impressed pleased satisfied thrilled")
+DISCONTENT = word_set("""
+    annoyed disappointed dissatisfied frustrated uncomfortable unhappy unimpressed unsatisfied
+""")
+PRAISE = word_set("""
+    amazing awesome best brilliant delicious enjoyable excellent fantastic fascinating fun great
+    relaxing wonderful
+""")
+SCORN = word_set("""
+    annoying awful boring disgusting dreadful dull gross horrible overrated revolting tedious
+    terrible unbearable worst
+""")
+# Two figures that hang on different ones of these are of different things.
+CONTRASTING = terms("""
+    open close start end send receive read write upload download salary pay cost budget limit use
+    raise refund discount walk run swim bike drive sleep work wait retain timeout deliver ship
+""")
 REMARKS = chatter.OPINIONS | chatter.MOODS | word_set("new old big small long short wrong weak")
 NOT_FOOD = terms("""
-    tank shop store farm factory book film photo picture painting collection label bottle glass rack
-    costume toy tree plant business company market documentary smell colour
+    smell idea thought sight tank shop store farm factory book film photo picture painting collection label rack
+    costume toy tree plant business company market documentary colour
 """)

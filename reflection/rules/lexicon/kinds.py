@@ -33,6 +33,7 @@ _KINDS = {
     "wine": "champagne prosecco merlot chardonnay rioja pinot sauvignon malbec riesling",
     "spirits": "whisky whiskey vodka gin rum tequila bourbon brandy scotch",
     "cocktail": "margarita martini mojito negroni",
+    "tea": "chai earl_grey matcha",
     "coffee": "espresso latte cappuccino americano flat_white mocha cold_brew",
     "fruit": "apple banana berry citrus grape kiwi mango melon peach pear pineapple cherry",
     "berry": "strawberry raspberry blueberry blackberry",
@@ -57,6 +58,13 @@ _KINDS = {
     "credit_card": "visa mastercard amex",
     "phone": "iphone android call",
     "android": "pixel galaxy samsung",
+    "property": "house flat home cottage",
+    "music": "jazz rock pop blues techno opera reggae metal hip-hop",
+    "flower": "rose tulip lily orchid",
+    "medication": "penicillin nsaid insulin statin antibiotic metformin",
+    "exercise": "gym yoga jog",
+    "aws": "ec2 s3 lambda ecs eks fargate rds",
+    "gcp": "gke",
     "linux": "ubuntu debian fedora",
     "weekend": "saturday sunday",
 }
@@ -76,6 +84,7 @@ _INGREDIENTS = {
     "hazelnut": "nutella",
     "sesame": "tahini hummus halva",
     "soy": "tofu edamame miso tempeh",
+    "honey": "mead",
     "caffeine": "coffee energy_drink cola black_tea matcha",
     "sugar": "sweets soda",
     "carb": "bread pasta rice potato pizza sugar",
@@ -161,6 +170,7 @@ PEOPLE = frozenset(map(term, nouns.ACQUAINTANCES))
 OF_THINGS = term_map(
     {
         "database": "postgresql mysql mariadb mongodb sqlite oracle dynamodb cassandra sql_server",
+        "data warehouse": "bigquery snowflake redshift databricks",
         "host": "aws gcp azure heroku digitalocean vercel netlify hetzner on-premises on-prem",
         "programming language": """
             python java golang rust ruby php kotlin swift scala typescript javascript c# c++ elixir
@@ -176,25 +186,34 @@ OF_THINGS = term_map(
         "payment provider": "stripe adyen braintree",
         "way of working": "scrum kanban waterfall",
         "licence": "mit gpl apache bsd agpl",
-        "format": "json xml csv yaml pdf parquet",
+        "format": "json xml csv yaml pdf parquet markdown",
         "protocol": "rest graphql grpc soap",
         "indentation": "tabs spaces",
         "carrier": "dhl fedex usps royal_mail dpd",
         "colour": """
             black white red blue green yellow orange purple pink brown grey silver blonde hazel
         """,
-        "operating system": "windows macos linux",
+        "operating system": "windows macos linux ubuntu",
         "browser": "chrome firefox safari edge",
         "channel": "email phone call sms chat post whatsapp",
         "language": " ".join(nouns.LANGUAGES),
-        "seat": "window aisle",
+        "seat": "aisle",
         "theme": "dark light",
         "units": "metric imperial",
         "scale": "celsius fahrenheit",
-        "time of day": "morning afternoon evening",
-        "length": "concise detailed",
+        "time of day": "morning afternoon evening night",
+        "length": "concise detailed short long",
         "tone": "formal casual",
         "drink": "tea coffee",
+        "mobile framework": "flutter react_native xamarin ionic",
+        "editor": "vim neovim emacs vscode vs_code intellij sublime",
+        "infrastructure tool": "terraform pulumi cloudformation",
+        "package manager": "npm yarn pnpm",
+        "meeting tool": "zoom google_meet webex",
+        "design tool": "figma sketch",
+        "wiki": "confluence notion",
+        "customer database": "salesforce hubspot pipedrive zoho",
+        "architecture": "monolith microservices",
     }
 )
 # Of each of these a person has one, too.
@@ -204,12 +223,17 @@ OF_PEOPLE = term_map(
         "kind of phone": "iphone android pixel galaxy samsung",
         "way of paying": """
             paypal card credit_card debit_card visa mastercard amex bank_transfer wire_transfer
-            direct_debit cash cheque apple_pay
+            direct_debit invoicing cash cheque apple_pay
         """,
         "currency": "usd eur gbp dollar euro sterling yen",
         "time zone": "utc pst est cet ist jst pacific eastern mountain_time central_time",
         "religion": "catholic protestant muslim jewish hindu buddhist sikh atheist",
         "diet": "vegan pescatarian omnivore carnivore",
+        "way of travelling": "train bus bike car subway metro tram tube foot scooter ferry",
+        "nationality": """
+            american australian brazilian british canadian irish mexican nigerian scottish
+            austrian belgian swiss kenyan egyptian argentinian colombian pakistani indian
+        """,
         "kind of home": "flat house",
         "star sign": """
             aries taurus gemini leo virgo libra scorpio sagittarius capricorn aquarius pisces
@@ -220,6 +244,7 @@ OF_PEOPLE = term_map(
 MATTERS_OF_TASTE = frozenset(
     {"seat", "theme", "units", "scale", "time of day", "length", "tone", "drink", "channel"}
 )
+DEVICES = terms("printer laptop router television camera watch bike tablet computer fridge oven")
 TIERS = terms("""
     free basic starter standard plus pro professional premium business team enterprise gold silver
     bronze platinum family individual lite growth essential ultimate unlimited
@@ -228,3 +253,8 @@ TIERS = terms("""
 
 def kinds_under(word: str) -> frozenset[str]:
     return frozenset(each for each, above in KINDS.items() if word in above)
+
+
+PETS = kinds_under("pet")
+PARTNERS = kinds_under("partner")
+BEINGS = PEOPLE | PETS

@@ -22,6 +22,20 @@ _DISTRICTS = {
     "san_francisco": "mission_district",
     "chicago": "wicker_park lincoln_park",
     "rome": "trastevere",
+    "madrid": "malasaña lavapiés chueca",
+    "hamburg": "altona",
+    "munich": "schwabing",
+    "edinburgh": "leith",
+    "manchester": "didsbury chorlton",
+    "dublin": "rathmines ranelagh",
+    "toronto": "scarborough etobicoke",
+    "melbourne": "fitzroy",
+    "seattle": "ballard capitol_hill",
+    "boston": "back_bay",
+    "stockholm": "södermalm",
+    "copenhagen": "nørrebro vesterbro",
+    "seoul": "gangnam",
+    "bangalore": "koramangala indiranagar",
 }
 _WITHIN = _DISTRICTS | {
     "europe": """
@@ -40,14 +54,15 @@ _WITHIN = _DISTRICTS | {
     "uk": "england scotland wales belfast",
     "england": """
         london manchester birmingham leeds liverpool bristol sheffield newcastle nottingham oxford
-        cambridge brighton yorkshire leicester southampton cornwall
+        cambridge brighton yorkshire leicester southampton cornwall bath exeter norwich
+        plymouth coventry derby durham portsmouth hull devon kent
     """,
     "yorkshire": "leeds sheffield york",
     "scotland": "edinburgh glasgow aberdeen dundee",
     "wales": "cardiff swansea",
     "ireland": "dublin cork galway limerick",
     "france": "paris lyon marseille toulouse bordeaux lille nantes strasbourg",
-    "germany": "berlin hamburg bavaria cologne frankfurt stuttgart leipzig dresden düsseldorf",
+    "germany": "berlin hamburg bavaria cologne frankfurt stuttgart leipzig dresden düsseldorf bremen bonn",
     "bavaria": "munich nuremberg",
     "spain": "madrid catalonia valencia seville bilbao malaga granada",
     "catalonia": "barcelona",
@@ -75,6 +90,8 @@ _WITHIN = _DISTRICTS | {
         california texas florida washington oregon colorado illinois massachusetts georgia arizona
         ohio michigan pennsylvania tennessee nevada minnesota utah north_carolina virginia new_york
         new_jersey louisiana missouri wisconsin maryland vermont maine hawaii alaska montana
+        madison milwaukee omaha charlotte indianapolis salt_lake_city kansas_city albuquerque boise
+        buffalo richmond honolulu
     """,
     "california": "los_angeles bay_area san_diego sacramento",
     "bay_area": "san_francisco oakland san_jose berkeley palo_alto",

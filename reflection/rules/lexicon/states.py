@@ -5,13 +5,13 @@ from memories.extraction.parser.lexicon import word_set
 # A bar parts the states of a scale.
 _SCALES = {
     "whether it is settled": """
-        open unresolved outstanding pending reopened ongoing unfixed persists in_progress
+        open awaiting unresolved outstanding pending reopened ongoing unfixed persists in_progress
         under_investigation
         | closed resolved fixed solved settled sorted patched
     """,
     "its progress": """
         done complete completed finished
-        | incomplete unfinished in_progress underway under_way ongoing pending running
+        | unstarted | incomplete unfinished in_progress underway under_way ongoing pending running
         | cancelled canceled called_off scrapped abandoned shelved axed
         | on_hold paused blocked stalled
     """,
@@ -53,15 +53,21 @@ _SCALES = {
         paid settled paid_off paid_up | unpaid overdue outstanding owing past_due in_arrears
     """,
     "whether it arrived": """
-        delivered arrived received | lost missing undelivered in_transit
+        delivered arrived received | lost missing undelivered in_transit processing
     """,
+    "whether it was sent": """
+        shipped dispatched delivered | cancelled canceled | unshipped processing pending backordered
+    """,
+    "whether there is hiring": "hiring | frozen",
     "its condition": "intact undamaged perfect_condition good_condition | damaged broken cracked",
     "whether it is in stock": """
         in_stock available | out_of_stock sold_out unavailable discontinued backordered
     """,
+    "the scope": "in_scope | out_of_scope descoped",
+    "the warranty": "under_warranty in_warranty | out_of_warranty",
     "whether it is locked": "locked locked_out | unlocked",
     "whether it is blocked": "blocked | unblocked",
-    "whether it is verified": "verified confirmed | unverified unconfirmed",
+    "whether it is verified": "verified confirmed | unverified unconfirmed pending",
     "whether it is signed": "signed | unsigned",
     "whether it is merged": "merged | unmerged open",
     "whether it is subscribed to": """
@@ -69,11 +75,11 @@ _SCALES = {
     """,
     "whether it is maintained": "maintained supported | deprecated retired unmaintained sunset",
     "who may see it": """
-        public open_source open-source | private confidential internal proprietary closed_source
-        closed-source secret
+        public publicly open_source open-source | private confidential internal proprietary closed_source
+        closed-source secret invite-only
     """,
     "whether it is required": "required mandatory compulsory obligatory | optional voluntary",
-    "whether it is free": "free free_of_charge complimentary | paid chargeable",
+    "whether it is free": "free free_of_charge complimentary | paid pays chargeable",
     "availability": "available free | unavailable busy away booked",
     "satisfaction": """
         happy satisfied pleased delighted thrilled content impressed
@@ -105,15 +111,29 @@ _SCALES = {
     "marital status": """
         married remarried | single unmarried | divorced | widowed widow widower | engaged
     """,
-    "employment": "employed | unemployed jobless out_of_work between_jobs | retired",
+    "employment": "employed employee | self-employed freelance freelancer | unemployed jobless out_of_work between_jobs | retired",
     "working hours": "full-time full_time | part-time part_time",
     "the place of work": """
         remote remotely from_home wfh virtual online | onsite on-site on_site in-office in_person
         in-person in_the_office from_the_office at_the_office
     """,
+    "whether it is up to date": "up_to_date up-to-date current | outdated out_of_date stale obsolete",
+    "standing": "in_good_standing | past_due overdue delinquent in_arrears suspended",
+    "whether it is ready": "ready finished done | unready unfinished",
+    "accuracy": "correct right accurate | wrong incorrect inaccurate",
+    "noise": "quiet silent | loud noisy",
+    "size": "large big huge spacious | small tiny cramped",
+    "importance": "important essential | unimportant irrelevant",
+    "whether it is shared": "shared | dedicated",
+    "strictness": "flexible negotiable | fixed firm non-negotiable",
+    "confidence": "confident optimistic | anxious nervous worried pessimistic",
+    "friendliness": "friendly polite | rude unfriendly",
+    "tidiness": "tidy organised organized | messy untidy disorganised disorganized",
+    "punctuality": "punctual early | late",
+    "health": "healed recovered healthy cured | injured sick ill hurt sore unwell",
     "being alive": "alive | dead deceased died passed_away",
     "handedness": "left-handed left_handed lefty | right-handed right_handed",
-    "temperament": "introvert introverted shy | extrovert extroverted outgoing",
+    "temperament": "introvert introverted shy | extrovert extroverted extravert outgoing",
     "the daily rhythm": "morning_person early_bird early_riser | night_owl late_riser",
     "sleep": "light_sleeper | heavy_sleeper deep_sleeper",
     "the level of skill": """

@@ -1,9 +1,10 @@
 """A word without its inflection.
 
-Snowball also strips derivations, and so makes one word of "accountant" and "account".
+Snowball strips more than the rules can bear: it makes one word of "accountant" and "account".
 """
 
 import re
+from functools import lru_cache
 
 from memories.extraction.parser.lexicon import word_map
 
@@ -28,21 +29,32 @@ IRREGULAR_PASTS = word_map(
 _IRREGULAR = IRREGULAR_PASTS | word_map(
     {
         "be": "am is are being", "do": "does doing", "go": "goes going", "have": "has",
-        "child": "children", "foot": "feet", "person": "people", "founded": "founded",
+        "child": "children", "foot": "feet", "person": "people", "agree": "agreed",
+    }
+)  # fmt: skip
+# They only look inflected, or would meet another word if they were stemmed.
+_UNINFLECTED = word_map(
+    {
+        "founded": "founded",
         "evening": "evening evenings", "news": "news", "wedding": "wedding weddings",
         "building": "building buildings", "meeting": "meeting meetings", "add": "added adding",
-        "marketing": "marketing", "staging": "staging", "agree": "agreed", "united": "united",
+        "marketing": "marketing", "staging": "staging", "united": "united",
+        "production": "production", "department": "department departments",
         "billing": "billing", "engineering": "engineering", "accounting": "accounting",
     }
 )  # fmt: skip
 _ENDING = re.compile(r"(.*[aeiouy].*?)(?:(?<!e)ed|ing)")
+# "Approval" is "approve", and "reproducible" is "reproduce".
+_DERIVED = re.compile(r"(?<=.....)(?:(?<=[ts])ion|ment|ance|[ai]ble|(?<=[vws])al)$")
 # Such a stem keeps its final e, which tells "wine" from "win".
 _SHORT = re.compile(r"(?:[^aeiou]*|qu)[aeiouy][^aeiouwxy]")
 
 
+@lru_cache(maxsize=16_384)
 def stem(word: str) -> str:
-    if word in _IRREGULAR:
-        return _IRREGULAR[word]
+    if word in _UNINFLECTED:
+        return _UNINFLECTED[word]
+    word = _IRREGULAR.get(word, word)
     if len(word) <= 3 or not word.isalpha():
         return word
     if is_plural(word):
@@ -53,6 +65,7 @@ def stem(word: str) -> str:
             word = word[:-1]
         elif _SHORT.fullmatch(word):
             word += "e"
+    word = _DERIVED.sub("", re.sub(r"(?<=...)our$", "or", word))
     if word.endswith("e") and len(word) > 3 and not _SHORT.fullmatch(word[:-1]):
         word = word[:-1]
     word = re.sub(r"(?<=...)i$", "y", re.sub(r"(?<=....l)l$", "", word))

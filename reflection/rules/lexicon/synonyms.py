@@ -8,20 +8,19 @@ from reflection.rules.lexicon.stems import stem
 # The first entry of a line names the term.
 _SAME = """
     like love enjoy adore fond_of fond keen_on keen fan_of fan crazy_about passionate_about
-    like obsessed_with appreciate interested_in interest_in enthusiastic_about big_on look_forward_to
+    like excited_about excited_for obsessed_with lover enthusiast appreciate interested_in interest_in enthusiastic_about big_on look_forward_to
     prefer preference favour favor would_rather
     favourite favorite fave fav go-to all-time_favourite all-time_favorite
     want wish would_like would_love ask_for ask_to opt_in_to opt_into opt_in opt_for
     need require requirement rely_on depend_on
     allow permit let
-    live reside dwell
+    live reside dwell resident
     locate base situate headquarter
     work employ
     use utilise adopt
     buy purchase
     start begin commence kick_off kickoff
-    end finish conclude wrap_up
-    expire expiry expiration run_out lapse valid_until valid_through run_until
+    end finish conclude wrap_up expire expiry expiration run_out lapse valid_until valid_through run_until
     renew renewal auto-renew auto-renewal autorenewal
     launch go_live go-live release rollout roll_out come_out
     deploy deployment
@@ -31,6 +30,62 @@ _SAME = """
     pay payment
     billing bill invoicing
     cost price charge fee priced_at
+    team squad crew
+    native_language first_language mother_tongue native_tongue
+    contact point_of_contact contact_person
+    medication medicine meds
+    concise brief terse succinct
+    detailed thorough in-depth
+    answer reply response
+    television tv telly
+    bike cycle cycling biking ride_a_bike
+    commute get_to_work travel_to_work go_to_work
+    consent permission
+    discount rebate
+    writer author novelist
+    personal_best pb personal_record
+    band musical_group
+    food dish meal cuisine
+    series tv_show tv_series television_show
+    main biggest largest chief principal
+    sofa couch
+    music sheet_music
+    codename code_name
+    university uni
+    maths math mathematics
+    neighbour neighbor
+    roommate flatmate housemate
+    colleague coworker co-worker
+    bug glitch
+    issue problem trouble
+    login log_in sign_in log_into sign_into log-in signin
+    signup sign_up register registration
+    reproduce repro replicate
+    refund reimburse reimbursement money_back
+    cancel cancellation terminate
+    subscribe sign_up_for
+    voucher coupon promo_code discount_code
+    courier carrier
+    supplier vendor
+    latency response_time
+    workshop training_session
+    scale autoscale auto-scale
+    gym fitness_centre fitness_center
+    fly air_travel
+    read reader
+    dance dancer
+    run runner
+    hike hiker
+    up_to_date up-to-date
+    bedtime go_to_bed go_to_sleep
+    pregnant expect_a_baby
+    get_along get_on get_along_well get_on_well
+    cold cold_weather
+    hot hot_weather heat
+    rain rainy_weather rainy_day
+    public publicly
+    warranty guarantee
+    office workplace
     salary earn wage income
     deadline due due_date cutoff cut-off due_by
     limit cap maximum max quota up_to at_most allowance ceiling
@@ -41,7 +96,8 @@ _SAME = """
     phone telephone mobile_phone cellphone cell_phone smartphone handset cell
     email e-mail email_address e-mail_address
     sms text text_message
-    name named known_as go_by
+    name named go_by_the_name
+    nickname go_by known_as
     surname last_name family_name
     birthday date_of_birth birth_date birthdate dob
     birthplace place_of_birth
@@ -155,13 +211,14 @@ _SAME = """
 # These deny the term that leads their line.
 _OPPOSITE = """
     like hate dislike detest loathe despise dread can_not_stand can_not_bear can_not_stomach
-    like sick_of fed_up_with tired_of averse_to go_off uninterested_in lose_interest_in
-    want refuse opt_out_of opt_out object_to
+    like sick_of not_care_for fed_up_with tired_of averse_to go_off uninterested_in lose_interest_in
+    want refuse decline_to opt_out_of opt_out object_to
     allow forbid forbidden prohibit ban disallow
     trust distrust mistrust
     agree disagree
     eligible ineligible
     include exclude
+    use decide_against rule_out
     support unsupported incompatible incompatible_with oppose
     have lack
     can unable_to

@@ -1,0 +1,154 @@
+"""Measure how many contradictions the service raises with no language model, and how many falsely.
+
+Each pair belongs to a user of its own. It counts as raised if that user has any conflict, whether
+it waits for a person or was superseded by itself.
+"""
+
+import argparse
+import json
+import subprocess
+import sys
+from collections import defaultdict
+from collections.abc import Callable, Sequence
+from contextlib import closing
+from dataclasses import dataclass
+from datetime import UTC, datetime, timedelta
+from pathlib import Path
+from typing import Literal
+
+from pydantic import BaseModel
+
+from benchmarks.client import Client, Message, ServiceError
+from benchmarks.service import HOST, Service, running_service, wait_for_jobs
+from benchmarks.tables import percent, print_table
+
+HELD_OUT = Path(__file__).parent / "data" / "conflicts_held_out.json"
+TUNING = HELD_OUT.with_name("conflicts_tuning.json")
+SLUG = "conflicts"
+EARLIER = datetime(2025, 2, 3, 10, tzinfo=UTC)
+LATER = EARLIER + timedelta(weeks=3)
+
+_COLUMNS = ("Conflicting", "Caught", "Caught (%)", "Compatible", "Raised", "Falsely raised (%)")
+
+
+class Pair(BaseModel):
+    topic: Literal["personal", "support", "project"]
+    label: Literal["conflict", "compatible"]
+    case: str
+    form: Literal["memory", "message"]
+    earlier: str
+    later: str
+
+
+class Pairs(BaseModel):
+    about: str
+    pairs: list[Pair]
+
+
+@dataclass(frozen=True)
+class Outcome:
+    pair: Pair
+    raised: bool
+    superseded: bool
+
+
+class _Caller(Client):
+    def state(self, user_id: str, form: str, text: str, at: datetime) -> None:
+        if form == "message":
+            message = Message("user", None, text, at)
+            self.add_messages(user_id, f"{user_id}-{at.date()}", [message], extract=True)
+        else:
+            self._post("/v1/memories", {"user_id": user_id, "content": text, "occurred_at": at})
+
+    def statuses(self, user_id: str) -> list[str]:
+        page = self._send("GET", f"/v1/conflicts?user_id={user_id}", None, self._headers)
+        return [conflict["status"] for conflict in page["results"]]
+
+
+def load(path: Path) -> list[Pair]:
+    return Pairs.model_validate_json(path.read_bytes()).pairs
+
+
+def examine(service: Service, pairs: Sequence[Pair]) -> list[Outcome]:
+    users = {f"user-{number}": pair for number, pair in enumerate(pairs)}
+    key = json.loads(_run(service, "createtenant", SLUG, "--json"))["key"]
+    with closing(_Caller(HOST, service.port, key)) as caller:
+        for user_id, pair in users.items():
+            caller.state(user_id, pair.form, pair.earlier, EARLIER)
+            caller.state(user_id, pair.form, pair.later, LATER)
+    with service.connect_as_owner() as database:
+        wait_for_jobs(database)
+    _run(service, "reflect", SLUG)
+    with closing(_Caller(HOST, service.port, key)) as caller:
+        found = {user_id: caller.statuses(user_id) for user_id in users}
+    return [Outcome(users[name], bool(each), "resolved" in each) for name, each in found.items()]
+
+
+def _run(service: Service, *arguments: str) -> str:
+    command = [str(Path(sys.executable).with_name("memorysite")), *arguments]
+    ran = subprocess.run(command, env=service.environment, capture_output=True, text=True)
+    if ran.returncode:
+        raise ServiceError(f"memorysite {arguments[0]} failed:\n{ran.stderr}")
+    return ran.stdout
+
+
+def cells(outcomes: Sequence[Outcome]) -> tuple[object, ...]:
+    caught = [each.raised for each in outcomes if each.pair.label == "conflict"]
+    raised = [each.raised for each in outcomes if each.pair.label == "compatible"]
+    return len(caught), sum(caught), percent(caught), len(raised), sum(raised), percent(raised)
+
+
+def print_figures(outcomes: Sequence[Outcome]) -> None:
+    print_table("Overall", ("Pairs", *_COLUMNS), [("all", *cells(outcomes))])
+    _print_by("Topic", outcomes, lambda pair: pair.topic)
+    _print_by("Form", outcomes, lambda pair: pair.form)
+    _print_by("Case", outcomes, lambda pair: pair.case)
+    superseded = [each.pair.label for each in outcomes if each.superseded]
+    print(
+        f"\nSuperseded with no person: {superseded.count('conflict')} conflicting pairs "
+        f"and {superseded.count('compatible')} compatible pairs."
+    )
+
+
+def _print_by(title: str, outcomes: Sequence[Outcome], group: Callable[[Pair], str]) -> None:
+    groups = defaultdict(list)
+    for outcome in outcomes:
+        groups[group(outcome.pair)].append(outcome)
+    rows = [(name, *cells(members)) for name, members in sorted(groups.items())]
+    print_table(f"By {title.lower()}", (title, *_COLUMNS), rows)
+
+
+def print_errors(outcomes: Sequence[Outcome]) -> None:
+    print("\n## Errors\n")
+    for outcome in outcomes:
+        pair = outcome.pair
+        if outcome.raised != (pair.label == "conflict"):
+            fault = "falsely raised" if outcome.raised else "missed"
+            print(f"- {fault} ({pair.form}): {pair.earlier} | {pair.later}")
+
+
+def main() -> None:
+    command = argparse.ArgumentParser(prog="python -m benchmarks.conflicts", description=__doc__)
+    source = command.add_mutually_exclusive_group()
+    source.add_argument("--file", type=Path, default=HELD_OUT, help="the held-out set by default")
+    source.add_argument(
+        "--tuning", action="store_const", const=TUNING, dest="file", help="the set tuned on"
+    )
+    command.add_argument(
+        "--errors", action="store_true", help="list them; a set that is tuned on is not held out"
+    )
+    arguments = command.parse_args()
+    try:
+        pairs = load(arguments.file)
+    except (OSError, ValueError) as error:
+        command.error(str(error))
+    with running_service() as service:
+        outcomes = examine(service, pairs)
+    print(f"# Conflicts on {arguments.file.name} (model-labelled)")
+    print_figures(outcomes)
+    if arguments.errors:
+        print_errors(outcomes)
+
+
+if __name__ == "__main__":
+    main()
