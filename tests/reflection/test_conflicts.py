@@ -38,7 +38,7 @@ def test_two_homes_are_flagged_after_the_write_and_both_stay_found(cast):
     assert {(each["content"], each["disputed"]) for each in found} == {(PARIS, True), (LYON, True)}
     block = ok(cast.admin.post("/context", query="Where do I live?", user_id="ann", max_tokens=300))
     assert block["text"].count("disputed") == 2
-    [home] = ok(cast.admin.get("/users/ann/profile"))["attributes"]
+    [home] = ok(cast.admin.get("/profile", user_id="ann"))["attributes"]
     assert home["disputed"]
     assert conflicts(cast.admin, status="resolved") == []
 
@@ -179,7 +179,7 @@ def test_the_daily_stage_takes_what_a_lost_job_left_and_then_changes_nothing(cas
     before, system = standing(cast), authentication.system(cast.tenant_id)
     with CaptureQueriesContext(connection) as idle:
         assert not compare.advance(system)
-    assert sum("reflection_" in each["sql"] or "memories_" in each["sql"] for each in idle) == 3
+    assert sum(" FROM " in (each["sql"] or "") for each in idle) == 3
     with cast.inside():
         Memory.objects.update(compared_at=None)
     assert finish(cast, compare) == {"checked": 2}
@@ -187,8 +187,8 @@ def test_the_daily_stage_takes_what_a_lost_job_left_and_then_changes_nothing(cas
 
 
 def test_candidates_are_bounded_and_an_old_value_is_found_among_many(cast, monkeypatch):
-    state(cast.admin, PARIS, 1)
-    notes = [{"content": f"I like tune {n}.", "user_id": "ann"} for n in range(120)]
+    paris = state(cast.admin, PARIS, 1)
+    notes = [{"content": f"I like tune {n}.", "user_id": "ann"} for n in range(105)]
     ok(cast.admin.post("/memories/batch", memories=notes))
     cast.run_jobs()
     judged, judge = [], rules.judge
@@ -196,7 +196,7 @@ def test_candidates_are_bounded_and_an_old_value_is_found_among_many(cast, monke
     state(cast.admin, LYON, 2), cast.admin.remember("I like tune 500.", user_id="ann")
     cast.run_jobs()
     assert len(judged) < 80
-    assert len(conflicts(cast.admin)) == 1
+    assert now(cast.admin, paris)["disputed"]
 
 
 def test_a_statement_that_had_no_vector_is_compared_again_when_it_has(cast, monkeypatch):

@@ -28,6 +28,7 @@ from tests.reflection.conflicting import (
 from tests.reflection.stages import finish
 
 BOTH = "I live in Paris in the week and in Lyon at weekends."
+LIKINGS = "tea jazz chess figs rain maps owls silk golf plums clay kites ferns opera boats".split()  # noqa: SIM905
 
 
 def post(caller, conflict, verb="resolve", **body):
@@ -77,7 +78,7 @@ def test_each_outcome_is_recorded_is_not_raised_again_and_can_be_undone(cast, de
 
 @pytest.mark.parametrize("seed", range(3))
 def test_any_run_of_decisions_unwinds_to_the_state_before_each(cast, seed):
-    chance, reviewer = random.Random(seed), person(cast)
+    chance = random.Random(seed)
     for number, city in enumerate(["Paris", "Lyon", "Oslo", "Cork", "Turin"], 1):
         text = f"I moved to {city}." if chance.random() < 0.2 else f"I live in {city}."
         write, scope = chance.choice([state, tell]), chance.choice(["private", "private", "shared"])
@@ -85,16 +86,15 @@ def test_any_run_of_decisions_unwinds_to_the_state_before_each(cast, seed):
         cast.run_jobs()
         if chance.random() < 0.4:
             report_wrong(cast, written)
+    reviewer = person(cast)
     for each in cast.rows(Conflict, awaits_look=True)[:1]:
         decide.undo(each.id, actor=reviewer)
 
-    trail = []
+    trail, likings = [], iter(LIKINGS)
     while waiting := cast.rows(Conflict, status="open"):
         conflict = chance.choice(waiting)
         outcome = chance.choice(conflict.outcomes)
-        fields = (
-            {"content": f"A note, number {len(trail)}."} if outcome in ("merge", "correct") else {}
-        )
+        fields = {"content": f"I like {next(likings)}."} if outcome in ("merge", "correct") else {}
         if outcome == "set_dates":
             fields = {"earlier": {"valid_from": "2023-01-01", "valid_to": "2023-06-01"}}
         trail.append((conflict.id, standing(cast)))

@@ -58,7 +58,7 @@ def test_the_old_value_leaves_search_context_and_profile_and_is_found_as_of(cast
     assert cast.admin.recall(**ask) == [TO_BERLIN]
     assert cast.admin.recall(**ask, as_of=month(2)) == [PARIS]
     assert "Paris" not in ok(cast.admin.post("/context", **ask, max_tokens=300))["text"]
-    assert "Paris" not in str(ok(cast.admin.get("/users/ann/profile")))
+    assert "Paris" not in str(ok(cast.admin.get("/profile", user_id="ann")))
 
 
 def test_the_message_behind_it_is_outdated_and_ranks_below_its_replacement(cast):
