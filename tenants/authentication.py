@@ -99,10 +99,6 @@ def tenants_joined(memberships: list[Membership]) -> dict[UUID, Tenant]:
         return Tenant.objects.in_bulk([each.tenant_id for each in memberships])
 
 
-def tenant_slugs(memberships: list[Membership]) -> dict[UUID, str]:
-    return {tenant_id: each.slug for tenant_id, each in tenants_joined(memberships).items()}
-
-
 def actor_for_person(membership: Membership, *, even_if_suspended: bool = False) -> Actor:
     role = Role(membership.role)
     writes = role in (Role.OWNER, Role.ADMIN)

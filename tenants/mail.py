@@ -32,9 +32,9 @@ def link(route: str, *arguments: str) -> str:
 
 def send(to: str, template: str, context: dict[str, Any]) -> None:
     """A template's first line is the subject. Call this outside any transaction."""
-    if not is_set_up():
+    if (url := settings.CONFIG.smtp_url) is None:
         raise Unavailable("This installation sends no e-mail: MEMORYSITE_SMTP_URL is not set.")
-    server = mail_server.parse(settings.CONFIG.smtp_url)
+    server = mail_server.parse(url)
     backend = EmailBackend(
         server.host,
         server.port,

@@ -12,12 +12,13 @@ from tenants import logins, mail, throttles
 from tenants.actions import people
 from tenants.admin import accounts
 from tenants.errors import Problem
+from tenants.models import User
 
 _MINUTES = settings.PASSWORD_RESET_TIMEOUT // 60
 
 
 class ResetForm(forms.PasswordResetForm):
-    email = accounts.email_field()  # type: ignore[assignment]
+    email = accounts.email_field()
 
     def send_mail(  # type: ignore[override]
         self, subject: str, body: str, context: dict[str, Any], *others: Any, **options: Any
@@ -40,7 +41,7 @@ class ResetView(views.PasswordResetView):
         words = {"text": "We will send you a link to choose a new one.", "button": "Send the link"}
         return accounts.look(self.request) | super().get_context_data(**kwargs) | words
 
-    def form_valid(self, form: ResetForm) -> HttpResponse:
+    def form_valid(self, form: forms.PasswordResetForm) -> HttpResponse:
         try:
             email = people.checked_email(form.cleaned_data["email"])
             throttles.RESETS_FROM_CLIENT.attempt(logins.client_address(self.request))
@@ -79,7 +80,7 @@ class NewPasswordView(views.PasswordResetConfirmView):
             return accounts.notice(self.request, "This link does not work", text, 404)
         return super().render_to_response(context, **options)
 
-    def form_valid(self, form: NewPasswordForm) -> HttpResponse:
+    def form_valid(self, form: "forms.SetPasswordForm[User]") -> HttpResponse:
         response = super().form_valid(form)
         people.confirm_by_reset(form.user)
         messages.success(self.request, "Your password is changed. Log in with it.")
