@@ -159,6 +159,7 @@ class Memory(TenantModel, Wording):
         verbose_name_plural = "memories"
         indexes = [
             models.Index(fields=["subject", "tenant", "id"], name="memory_by_subject"),
+            models.Index(fields=["tenant", "id"], name="memory_newest"),
             models.Index(fields=["subject"], condition=~Q(facet=""), name="memory_in_profile"),
             models.Index(
                 fields=["superseded_by"],
