@@ -7,6 +7,7 @@ from memories.admin.playground import PlaygroundPage
 from memories.admin.subjects import SubjectSection
 from memories.models import Document, Memory
 from memorysite.dashboard.page import Dashboard
+from reflection.admin import pages as reflection_pages
 from reflection.admin.memories import ReflectedMemorySection
 from tenants.admin.agents import AgentSection
 from tenants.admin.audit import AuditSection
@@ -21,6 +22,7 @@ from tenants.models import Agent, AgentGroup, ApiKey, AuditEntry, Job, Space, Su
 
 site = ConsoleSite()
 site.set_home(Dashboard)
+reflection_pages.register(site)
 site.register(Memory, ReflectedMemorySection)
 site.register(Subject, SubjectSection)
 site.register(Document, DocumentSection)
