@@ -8,9 +8,11 @@ from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from datetime import timedelta
+from enum import Enum
 from random import Random
 
 from django.db import connections
+from psycopg.types.json import Jsonb
 
 from benchmarks.crowd_texts import Saying, saying
 from graph.actions import reconcile
@@ -20,7 +22,7 @@ from memories.actions.drafts import draft
 from memories.encoding import encode
 from memories.models import Kind, Memory, MemorySource, Role
 from memorysite.onboarding import found_tenant
-from tenants import authentication, clock
+from tenants import authentication, clock, sql
 from tenants.access import SubjectName
 from tenants.actions import subjects
 from tenants.actors import Actor
@@ -105,13 +107,20 @@ class Crowd:
             for memory in memories:
                 memory.subject_id = subject_id
                 memory.session_id = session_id if memory.from_conversation else None
-            Memory.objects.bulk_create(memories)
+            sql.insert(Memory._meta.db_table, [_row(memory) for memory in memories])
             index.add(actor, list(zip(memories, encoded, strict=True)))
             MemorySource.objects.bulk_create(
                 MemorySource(tenant_id=actor.tenant.id, memory=memory, source_id=memory.origin)
                 for memory in memories
                 if memory.origin
             )
+
+
+def _row(memory: Memory) -> dict[str, object]:
+    """The ORM would spend longer on these many columns than the rest of the building takes."""
+    row = {each.attname: getattr(memory, each.attname) for each in Memory._meta.concrete_fields}
+    choices = {name: value.value for name, value in row.items() if isinstance(value, Enum)}
+    return row | choices | {"metadata": Jsonb(memory.metadata), "triples": Jsonb(memory.triples)}
 
 
 def build(

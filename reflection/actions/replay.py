@@ -51,7 +51,7 @@ def recorded_queries(sources: Sequence[Memory], actor: Actor) -> list[Asked]:
     recalls = Recall.objects.filter(tenant=actor.tenant.id, memory_ids__overlap=list(ids))
     with tenant_transaction(actor.tenant.id):
         # A group's memories, and knowledge about nobody, are found by searches about others.
-        if Subject.objects.filter(id=first.subject_id, kind=SubjectKind.USER).exists():
+        if first.subject and first.subject.kind == SubjectKind.USER:
             recalls = recalls.filter(subject=first.subject_id)
         latest = recalls.exclude(query="").select_related("subject").order_by("-created_at")
         distinct: dict[tuple[str, UUID | None], Recall] = {}

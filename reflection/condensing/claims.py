@@ -76,7 +76,9 @@ def read(
     sentence: str, *, names: Set[str] = frozenset(), ignoring: Set[str] = frozenset()
 ) -> Claim:
     """`names` are known for such even where they open it. Both sets hold folded words."""
-    details, named, denials, denied, affirmed, in_order = set(), [], set(), set(), set(), []
+    details, denials, denied, affirmed = (set[Key]() for _ in range(4))
+    named: list[Key] = []
+    in_order: list[Key] = []
     for clause_number, clause in enumerate(cues.clauses_of(sentence)):
         denies = is_first = False
         for place, (written, word) in enumerate(_words(clause)):
