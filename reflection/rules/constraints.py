@@ -15,15 +15,6 @@ _SHUNNING = terms("avoid abstain")
 _DISHES = terms("food diet meal dish")
 _MEALS = terms("breakfast lunch dinner supper snack drink treat")
 _DAIRY = term("dairy")
-# A cat allergy is not broken by liking cats.
-EDIBLE = kinds.CONTENTS.keys() - kinds.KINDS.keys() | {
-    each
-    for each, above in kinds.KINDS.items()
-    if not above
-    & terms(
-        "pet child sibling partner car instrument property music flower sport exercise social_media card phone linux aws gcp weekend"
-    )
-}
 
 
 @dataclass(frozen=True, slots=True)
@@ -46,8 +37,8 @@ def of(frame: Frame) -> Iterator[Constraint]:
             if not said and frame.verb == "drink" and not frame.rest[1:]:
                 said = frozenset({term("alcohol")})
             is_plain = all(each.link in {"", "since", "from"} for each in frame.rest)
-            if is_plain and len(said - _DISHES - {"product"}) == 1 and said & EDIBLE:
-                yield Constraint("an abstinence", said & EDIBLE)
+            if is_plain and len(said - _DISHES - {"product"}) == 1 and said & kinds.EDIBLE:
+                yield Constraint("an abstinence", said & kinds.EDIBLE)
         return
     if frame.words & _REACTIONS:
         if causes := frame.words - frame.subject_words - _REACTIONS - grammar.GENERIC:
@@ -133,6 +124,7 @@ def breach(limited: Frame, other: Frame, limits: tuple[Constraint, ...]) -> Find
         taken -= kinds.PETS
     for limit in limits:
         hit = limit.forbidden & taken
-        if hit and (hit & EDIBLE or other.verb in _INGESTING - {"have"}):
+        # An allergy to cats is not broken by liking them.
+        if hit and (hit & kinds.EDIBLE or other.verb in _INGESTING - {"have"}):
             return Finding("constraint", f"One states {limit.what}, which the other goes against.")
     return None

@@ -6,8 +6,11 @@ from functools import cached_property
 from typing import Literal
 
 from reflection.rules.lexicon import grammar
+from reflection.rules.lexicon.synonyms import terms
 from reflection.rules.tokens import Token, plain
 
+_EMPTY_NOUNS = grammar.EMPTY - terms("run book show fix")
+Determiner = Literal["", "a", "the", "my"]
 Tense = Literal["past", "present", "intended"]
 
 
@@ -15,7 +18,7 @@ Tense = Literal["past", "present", "intended"]
 class Phrase:
     link: str  # the preposition before it, if any
     tokens: tuple[Token, ...]
-    determiner: Literal["", "a", "the", "my"] = ""
+    determiner: Determiner = ""
     owners: tuple[Token, ...] = ()
 
     @property
@@ -53,7 +56,7 @@ def content(tokens: Iterable[Token]) -> frozenset[str]:
     return frozenset(
         token.term
         for token in tokens
-        if not token.value and (token.term not in grammar.EMPTY or token.is_name)
+        if not token.value and (token.term not in _EMPTY_NOUNS or token.is_name)
     )
 
 

@@ -18,8 +18,10 @@ _OCCASIONS = {"born": "birthday", "marry": "wedding"}
 _REPLACED = terms(
     "address boss manager number email deadline date price budget employer name owner"
 )
+_STANDING = terms("account subscription plan contract policy card")
+_YOUTH = terms("child baby teenager student boy girl")
 _SWAPPING = terms("replace swap trade")
-_PARTICLES = frozenset({"back", "over", "out", "up", "down", "forward", "house"})
+_PARTICLES = terms("back over out up down forward house")
 _SELF = frozenset({"me", "us", "user", "customer"})
 
 
@@ -52,6 +54,8 @@ def _outcomes(frame: Frame) -> Iterator[Frame]:
 def _as_state(frame: Frame) -> Frame:
     """An event whose point is what holds afterwards."""
     first = frame.rest[0] if frame.rest else None
+    if frame.verb == "run" and not frame.subject and not (first and not first.link and first.words):
+        return replace(frame, verb="jog")  # and not a light verb, as in "the job runs daily"
     if frame.verb_word == "been" and first and first.link == "to":
         return replace(frame, verb="go", tense="past")
     if frame.verb in _PLANNING and first and first.link == "to" and first.head in _LEAVING:
@@ -69,7 +73,7 @@ def _as_state(frame: Frame) -> Frame:
     if frame.verb == "use" and frame.negated and frame.verb_word not in {"use", "used"}:
         return replace(frame, tense="present")  # "decided against"
     if frame.verb in _TAKING_UP and _is_of_a_job(frame):
-        is_new = frame.verb == "join" or any(each.word == "new" for each in tokens_of(frame.rest))
+        is_new = any(each.word == "new" for each in tokens_of(frame.rest))
         cues = frame.cues | {"changed"} if is_new else frame.cues
         return replace(frame, rest=_since(frame.rest), tense="present", cues=cues)
     return frame
@@ -140,12 +144,16 @@ def _change(frame: Frame, *, has_happened: bool) -> Iterator[Frame]:
     is_swap = frame.verb in _SWAPPING
     role = next((each for each in frame.rest if each.link == "as"), None)
     if is_swap and role and has_happened and not frame.is_passive:  # "Ben replaced Ann as lead"
-        subject = (replace(role, link="", determiner=role.determiner or "the"),)
-        yield Frame(subject, "be", frame.subject, cues=cues) if frame.subject else frame
+        label = replace(role, link="", determiner=role.determiner or "the")
+        yield Frame((label,), "be", frame.subject, cues=cues) if frame.subject else frame
         return
     links = {"with", "for", "by"} if is_swap else {"to", "until", "into"}
     at = next((at for at, each in enumerate(frame.rest) if each.link in links), None)
-    if at is None or (frame.tense == "past" and not has_happened):
+    is_long_ago = any(
+        each.link in {"when", "during"} or (each.link == "as" and each.head in _YOUTH)
+        for each in frame.rest
+    )
+    if at is None or is_long_ago or (frame.tense == "past" and not has_happened):
         yield frame
         return
     subject, before, new = frame.subject, frame.rest[:at], frame.rest[at]
@@ -165,7 +173,14 @@ def _change(frame: Frame, *, has_happened: bool) -> Iterator[Frame]:
 
 
 def _parting(frame: Frame) -> Frame:
-    if frame.rest[0].determiner == "a":  # "sold a painting" is not of any that was mentioned
+    thing = frame.rest[0]
+    # "Sold a painting" is not of any that was mentioned, and "stopped for coffee" ends nothing.
+    if thing.determiner == "a" or thing.link not in {"", "from", "with", "as"}:
+        return frame
+    is_standing = any(each.term in _STANDING for each in thing.tokens)
+    if frame.verb == term("close") and not is_standing:
+        return frame
+    if frame.verb == "cancel" and not (is_standing or thing.is_name):  # one class, not all of them
         return frame
     cues = frame.cues | {"ended"}
     return replace(

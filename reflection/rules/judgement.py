@@ -5,7 +5,16 @@ from dataclasses import dataclass, replace
 from datetime import datetime, timedelta
 from functools import lru_cache
 
-from reflection.rules import attributes, constraints, measures, polarity, reading, states
+from reflection.rules import (
+    attributes,
+    constraints,
+    differences,
+    measures,
+    polarity,
+    reading,
+    rivals,
+    states,
+)
 from reflection.rules.contract import Advice, Bearing, Claim, Verdict
 from reflection.rules.findings import Finding
 from reflection.rules.frames import Frame, tokens_of
@@ -15,6 +24,7 @@ from reflection.rules.lexicon import grammar
 _LATE_NEWS = timedelta(days=62)
 # A move that is this much older than the other statement is history, and contradicts nothing.
 _HISTORY = timedelta(days=2 * 365)
+_MIDYEAR = 6
 
 
 @dataclass(frozen=True, slots=True)
@@ -88,27 +98,29 @@ def _findings(first: Reading, second: Reading, then: datetime, now: datetime) ->
     found = [
         polarity.denial(earlier, later),
         states.opposition(earlier, later),
-        attributes.two_values(earlier, later, first.attributes, second.attributes),
+        rivals.two_values(earlier, first.attributes, second.attributes),
         constraints.breach(earlier, later, first.constraints),
     ]
     # What was eaten before a diet began does not break it.
     if earlier.tense == "present" or not (later.tells_of_change or later.tense == "past"):
         found.append(constraints.breach(later, earlier, second.constraints))
-    if differing := measures.two_values(earlier, later, first.measures, second.measures):
+    if differing := differences.two_values(earlier, later, first.measures, second.measures):
         finding, old, new = differing
-        if later.tells_of_change or not measures.is_passing_of_time(earlier, old, new, then, now):
+        if later.tells_of_change or not differences.is_passing_of_time(
+            earlier, old, new, then, now
+        ):
             found.append(finding)
     return filter(None, found)
 
 
 def _changed_by(frame: Frame, zone_of: datetime) -> datetime | None:
-    """The latest time at which the change that it tells of can have happened."""
+    """Roughly when the change that it tells of happened, if it says."""
     if not frame.cues & {"changed", "ended"}:
         return None
     for token in tokens_of(each for each in frame.rest if each.link == "since"):
         if token.value and isinstance(year := token.value.facet("year"), int) and year > 1:
             month = token.value.facet("month")
-            month = month if isinstance(month, int) and 1 <= month <= 12 else 12
+            month = month if isinstance(month, int) and 1 <= month <= 12 else _MIDYEAR
             return datetime(year, month, 28, tzinfo=zone_of.tzinfo)
     return None
 

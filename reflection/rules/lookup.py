@@ -1,5 +1,6 @@
 """Keys under which claims that could contradict each other meet."""
 
+import re
 from collections.abc import Iterable, Iterator
 from itertools import islice
 
@@ -9,10 +10,12 @@ from reflection.rules.frames import Frame
 from reflection.rules.judgement import Reading, readings
 from reflection.rules.lexicon import attributes, grammar, kinds
 from reflection.rules.lexicon.states import STATES
+from reflection.rules.lexicon.synonyms import terms
 
 LONGEST_KEY = 100
 MOST_KEYS = 24
-_BROAD = grammar.GENERIC | grammar.MANY | grammar.HOLDING | attributes.SINGLING
+_NEGATIVE_PREFIX = re.compile(r"^(?:un|non-)(?=\w{4})")
+_BROAD = grammar.GENERIC | grammar.MANY | grammar.HOLDING | grammar.BELONGINGS | attributes.SINGLING
 
 
 def keys(claim: Claim) -> frozenset[str]:
@@ -25,13 +28,13 @@ def keys(claim: Claim) -> frozenset[str]:
 def _keys(reading: Reading) -> Iterator[str]:
     frame = reading.frame
     yield from _attribute_keys(reading)
-    foods = constraints.consumed(frame) & constraints.EDIBLE
+    foods = constraints.consumed(frame) & kinds.EDIBLE
     for food in sorted(foods.union(*(each.forbidden for each in reading.constraints))):
         yield f"diet:{_joined(constraints.holder(frame))}:{food}"
     for measure in reading.measures:
-        if measure.is_self_evident:
-            yield f"{measure.value.dimension}:{_joined(frame.subject_words & frame.names)}"
-        else:
+        if measure.is_self_evident or measure.word:
+            yield f"{measure.value.dimension}:{_whose(frame)}"
+        if not measure.is_self_evident:
             for word in _telling(frame, frame.words - {measure.word}):
                 yield f"{measure.value.dimension}:{word}"
     for state in states.of(frame):
@@ -40,9 +43,12 @@ def _keys(reading: Reading) -> Iterator[str]:
                 yield f"state:{word}"
             else:
                 yield from (f"state:{scale}" for scale, _ in sorted(STATES[state.word]))
-    if frame.tense != "intended":
-        who = _joined(frame.subject_words)
-        yield from (f"said:{who}:{word}" for word in _deniable(frame))
+    if "unsure" not in frame.cues:
+        # In either order, since "the plan includes SSO" is also "SSO is included in the plan".
+        pairs = (sorted([_joined(frame.subject_words), word]) for word in _deniable(frame))
+        yield from (f"said:{first}:{second}" for first, second in pairs)
+    if frame.verb == "work" and ("jobless" in frame.cues or not frame.negated):
+        yield f"employer:{_joined(frame.subject_words)}"
 
 
 def _attribute_keys(reading: Reading) -> Iterator[str]:
@@ -53,11 +59,21 @@ def _joined(words: frozenset[str]) -> str:
     return " ".join(sorted(words - _BROAD))
 
 
+def _whose(frame: Frame) -> str:
+    """Empty for "my email", as it is for "I"."""
+    is_bare = any(not each.determiner and len(each.tokens) == 1 for each in frame.subject)
+    people = frame.subject_words & (frame.names | kinds.BEINGS)
+    return _joined(frame.subject_words - terms("email phone age") if is_bare else people)
+
+
 def _telling(frame: Frame, words: frozenset[str]) -> list[str]:
     """The few words that best say what it is about. One empty word if it has none."""
     labels = {word for word in words & frame.subject_words if word[0].isdigit()}
-    specific = words - _BROAD
-    return sorted(labels or specific & frame.subject_words or specific or words)[:3] or [""]
+    specific = words - _BROAD - grammar.MEASURES
+    # "The project deadline" and "the project ends" share only a broad word.
+    own = frame.subject_words & words
+    found = labels or (specific & own) or (own | specific) or words
+    return sorted(found)[:3] or [""]
 
 
 def _deniable(frame: Frame) -> Iterable[str]:
@@ -68,6 +84,8 @@ def _deniable(frame: Frame) -> Iterable[str]:
     if frame.verb in frame.words - _BROAD or (not things and frame.verb in frame.words):
         things.append(frame.verb)
     things += sorted(frame.rejected)[:1]
+    things += sorted(frame.words & grammar.BELONGINGS) if not things else []
+    things = [_NEGATIVE_PREFIX.sub("", word) for word in things]
     if frame.negated:
         return things
     return [kind for word in things for kind in sorted(kinds.kinds_of(word))]

@@ -21,26 +21,26 @@ def denial(earlier: Frame, later: Frame) -> Finding | None:
     no, yes = (earlier, later) if earlier.negated else (later, earlier)
     if not (_is_in_force(no, yes, no is later) and _denies(no, yes)):
         return None
-    # What the team no longer uses, none of its services does.
-    if no.subject_words == {"team"} and no.verb in {"", "use"} and no.names:
-        if not likeness.same_subject(no, yes):
-            is_system = bool(yes.subject) and yes.subject[0].head not in kinds.BEINGS
-            return (
-                Finding("polarity", _DENIES) if is_system and not yes.subject[0].is_name else None
-            )
-    elif not likeness.same_subject(no, yes):
-        return None
-    is_whole = not (earlier.words - _widened(later) - grammar.GENERIC - grammar.HOLDING)
-    if no is later and not no.rest and no.verb:  # "no longer smokes" ends "smokes ten a day"
-        is_whole = earlier.verb == no.verb and not earlier.names
-    is_whole = is_whole or (
-        no is later
-        and all(kinds.kinds_of(w) & no.words for w in yes.words - {yes.verb})
-        and bool(yes.rest)
-    )
+    if not likeness.same_subject(no, yes):
+        return Finding("polarity", _DENIES) if _is_retired_tool(no, yes) else None
+    is_whole = _replaces(earlier, later)
     if no.verb in _ATTITUDES:
         return Finding("attitude", "They give opposite attitudes to the same thing.", is_whole)
     return Finding("polarity", _DENIES, is_whole)
+
+
+def _is_retired_tool(no: Frame, yes: Frame) -> bool:
+    """What the team no longer uses, none of its services does."""
+    is_system = any(each.head not in kinds.BEINGS and not each.is_name for each in yes.subject[:1])
+    return is_system and no.subject_words == {"team"} and no.verb in {"", "use"} and bool(no.names)
+
+
+def _replaces(earlier: Frame, later: Frame) -> bool:
+    left = earlier.words - _widened(later) - grammar.GENERIC - grammar.HOLDING - {term("active")}
+    if not later.negated:
+        return not left
+    # "No longer eats meat" ends "eats steak".
+    return all(kinds.kinds_of(word) & later.words for word in left)
 
 
 def _is_in_force(no: Frame, yes: Frame, is_later: bool) -> bool:

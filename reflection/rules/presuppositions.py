@@ -102,9 +102,9 @@ def _attitudes(frame: Frame) -> Iterator[Frame]:
             yield replace(liking, rest=(thing,), negated=last in grammar.SCORN)
         elif frame.subject and frame.verb_word in grammar.BE | {last}:
             yield replace(liking, subject=(), rest=frame.subject, negated=last in grammar.SCORN)
-    for label, thing in ((frame.subject, frame.rest), (frame.rest, frame.subject)):
+    for label, liked in ((frame.subject, frame.rest), (frame.rest, frame.subject)):
         is_favourite = label and any(each.term == term("favourite") for each in label[0].tokens)
-        if is_favourite and thing and frame.verb == "be":
+        if is_favourite and liked and frame.verb == "be":
             owner = (Phrase("", label[0].owners, label[0].determiner),) if label[0].owners else ()
-            if any(not token.value for token in tokens_of(thing)):
-                yield replace(liking, subject=owner, rest=thing)
+            if any(not token.value for token in tokens_of(liked)):
+                yield replace(liking, subject=owner, rest=liked)

@@ -9,7 +9,7 @@ from itertools import islice
 
 from memories import dates
 from reflection.rules import clauses, implications
-from reflection.rules.frames import Frame, Phrase, Tense
+from reflection.rules.frames import Determiner, Frame, Phrase, Tense
 from reflection.rules.lexicon import grammar
 from reflection.rules.lexicon.states import STATES
 from reflection.rules.lexicon.stems import is_past
@@ -240,7 +240,8 @@ def _tense(chain: Sequence[Token], cues: set[str], *, is_own: bool) -> Tense:
 
 
 def _with_rest(frame: Frame, tokens: list[Token], fronted: list[Token]) -> list[Frame]:
-    cues, negated, kept = set(frame.cues) | _cues(fronted), frame.negated, []
+    cues, negated = set(frame.cues) | _cues(fronted), frame.negated
+    kept: list[Token] = []
     is_linked = False
     for at, token in enumerate(tokens):
         cue = grammar.CUES.get(token.word)
@@ -295,14 +296,14 @@ def _phrases(tokens: Sequence[Token]) -> Iterator[tuple[Phrase, bool]]:
             continue
         if opens:
             is_the = word in grammar.DEFINITE
-            determiner = "my" if word in grammar.OWN else "the" if is_the else "a"
-            phrase = replace(phrase, determiner=determiner)  # type: ignore[arg-type]
+            determiner: Determiner = "my" if word in grammar.OWN else "the" if is_the else "a"
+            phrase = replace(phrase, determiner=determiner)
         elif word != POSSESSIVE:
             phrase = replace(phrase, tokens=(*phrase.tokens, token))
         elif phrase.tokens and phrase.tokens[-1].word in grammar.SELF:
             phrase = Phrase(phrase.link, (), "my")
         else:
-            whose = "my" if phrase.determiner == "my" else "the"
+            whose: Determiner = "my" if phrase.determiner == "my" else "the"
             phrase = Phrase(phrase.link, (), whose, phrase.owners + phrase.tokens)
     if phrase.tokens:
         yield phrase, is_joined

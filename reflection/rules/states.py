@@ -38,8 +38,11 @@ def of(frame: Frame) -> Iterator[Token]:
 def opposition(earlier: Frame, later: Frame) -> Finding | None:
     if (earlier.negated and later.negated) or "sometimes" in earlier.cues | later.cues:
         return None
-    for first in of(earlier):
-        for second in of(later):
+    ours, theirs = list(of(earlier)), list(of(later))
+    if ours == theirs and earlier.negated == later.negated:  # "works offline"
+        return _by_prefix(earlier, later)
+    for first in ours:
+        for second in theirs:
             is_denied = _is_denied(earlier, first) != _is_denied(later, second)
             scale = _scale(first.word, second.word, is_denied)
             if scale is None or not _hold_together(earlier, first, later, second):

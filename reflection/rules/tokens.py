@@ -25,7 +25,7 @@ _WRITTEN_PHRASES = frozenset(
 _TERM_PHRASES = frozenset(
     each
     for listing in (
-        *(SYNONYMS, SYNONYMS.values(), places.PLACES, kinds.CONTENTS, kinds.OF_THINGS),
+        *(SYNONYMS, SYNONYMS.values(), places.PLACES, kinds.CONTENTS, kinds.KINDS, kinds.OF_THINGS),
         *(kinds.OF_PEOPLE, grammar.PARTING, grammar.CHANGING, grammar.EMPTY, attributes.BY_NOUN),
         terms("settle_on go_with decide_on standardise_on"),
     )

@@ -43,7 +43,7 @@ _ORDINALS = "first second third fourth fifth sixth seventh eighth ninth tenth"
 _MONTHS = "january february march april may june july august september october november december"
 _WEEKDAYS = "monday tuesday wednesday thursday friday saturday sunday"
 _DAY = 86_400
-_UNITS = {
+_UNITS: dict[str, dict[str, float]] = {
     "duration": {
         "ms|milliseconds?": 0.001, "seconds?|secs?": 1, "minutes?|mins?": 60, "hours?|hrs?|h": 3600,
         "(?:business |working )?days?": _DAY, "weeks?": 7 * _DAY, "fortnights?": 14 * _DAY,
@@ -80,7 +80,8 @@ _BOUND = (
 _MONTH = rf"(?P<month>{_any(_MONTHS)}|jan|feb|mar|apr|jun|jul|aug|sept?|oct|nov|dec)\b"
 _NTH = rf"(?P<day>\d\d?(?:st|nd|rd|th)?|{_any(_ORDINALS)})\b"
 _YEAR = r"(?:,? (?:of )?(?P<year>(?:19|20)\d\d)\b)?"
-_ON = rf"(?:the (?P<part>week|weekend|night|morning|afternoon|evening) of )?(?:(?:{_any(_WEEKDAYS)}),? )?"
+_PART = r"(?:the (?P<part>week|weekend|night|morning|afternoon|evening) of )?"
+_ON = rf"{_PART}(?:(?:{_any(_WEEKDAYS)}),? )?"
 _PERIOD = "second|minute|hour|day|night|week|fortnight|month|quarter|year"
 _PER = (
     rf"(?:(?: per | an? | each | every | ?/ ?)(?P<per>{_PERIOD})\b| (?P<ly>{'|'.join(_EVERY)})\b)?"
@@ -200,6 +201,10 @@ def _frequency(match: _Match) -> Value:
     return Value("frequency", (seconds * 0.98, seconds * 1.02))
 
 
+def _rank(match: _Match) -> Value:
+    return Value("number", (_ordinal(match[0]),) * 2, unit="rank")
+
+
 def _version(match: _Match) -> Value:
     return Value("version", facets=tuple((str(n), p) for n, p in enumerate(match[1].split("."))))
 
@@ -223,7 +228,10 @@ _SHAPES: list[tuple[str, Callable[[_Match], Value | None]]] = [
     (r"\+\d[\d ()-]{6,18}\d|\(?\d{3,5}\)?[ -]\d{3,6}(?:[ -]\d{3,4})?", _phone),
     (rf"{_ON}(?:the )?{_NTH} (?:of )?{_MONTH}{_YEAR}", _date),
     (rf"{_ON}{_MONTH} (?:the )?{_NTH}(?!:){_YEAR}", _date),
-    (rf"(?:(?:the )?(?:end|start|beginning|middle) of |early |late |mid[- ])?{_MONTH}{_YEAR}", _date),
+    (
+        rf"(?:(?:the )?(?:end|start|beginning|middle) of |early |late |mid[- ])?{_MONTH}{_YEAR}",
+        _date,
+    ),
     (rf"(?:the end of )?q(?P<quarter>[1-4]){_YEAR}", _date),
     (rf"(?P<every>every |each )?(?P<name>{_any(_WEEKDAYS)})(?P<plural>s)?", _weekday),
     (rf"(?P<hour>\d\d?|{_SMALL})(?:[:.](?P<minute>\d\d))? ?{_HALF}", _clock),
@@ -233,23 +241,38 @@ _SHAPES: list[tuple[str, Callable[[_Match], Value | None]]] = [
     (r"(?:v|version )(\d+(?:\.\d+)*)", _version),
     (r"(\d+(?:\.\d+){2})", _version),
     (r"(\d)(?:'| ?ft | foot | feet )(\d\d?)(?:\"| inches| in)?", _height),
-    (rf"(?P<times>once|twice|{_NUMBER} times) (?:an? |per |every |each )?(?P<period>{_PERIOD}|daily|weekly)", _frequency),
+    (
+        rf"(?P<times>once|twice|{_NUMBER} times) (?:an? |per |every |each )?"
+        rf"(?P<period>{_PERIOD}|daily|weekly)",
+        _frequency,
+    ),
     (rf"(?:every|each) (?:(?P<gap>other|{_NUMBER}) )?(?P<period>{_PERIOD})s?", _frequency),
     (rf"(?P<period>{'|'.join(_EVERY).replace('|night|', '|')})", _frequency),
     (rf"{_BOUND}(?P<number>{_NUMBER})(?P<old>[- ]years?[- ]old| years of age)", _amount),
     (rf"{_BOUND}(?P<sign>[$€£]|usd|eur|gbp) ?(?P<number>{_NUMBER}){_PER}", _amount),
-    (rf"{_BOUND}(?P<number>{_NUMBER}) ?(?P<currency>{'|'.join(_CURRENCIES.values())}){_PER}", _amount),
-    (rf"{_BOUND}(?P<number>{_NUMBER}|an?(?= (?!second|quarter)))(?:(?:-| to )(?P<upper>{_NUMBER}))?[- ]?(?P<unit>{_UNIT})(?!\w){_PER}", _amount),
-    (r"(?:(?<=\bin )|(?<=since )|(?<=until )|(?<=\bfor )|(?<=\bof )|(?<=\bby ))(?P<year>(?:19|20)\d\d)(?! [a-z]+s\b)", _date),
+    (
+        rf"{_BOUND}(?P<number>{_NUMBER}) ?(?P<currency>{'|'.join(_CURRENCIES.values())}){_PER}",
+        _amount,
+    ),
+    (
+        rf"{_BOUND}(?P<number>{_NUMBER}|an?(?= (?!second|quarter)))"
+        rf"(?:(?:-| to )(?P<upper>{_NUMBER}))?[- ]?(?P<unit>{_UNIT})(?!\w){_PER}",
+        _amount,
+    ),
+    (
+        r"(?:(?<=\bin )|(?<=since )|(?<=until )|(?<=\bfor )|(?<=\bof )|(?<=\bby ))"
+        r"(?P<year>(?:19|20)\d\d)(?! [a-z]+s\b)",
+        _date,
+    ),
     (r"the (?P<day>\d\d?(?:st|nd|rd|th))(?= of |\W*$)", _date),
-    (rf"(?P<day>\d\d?(?:st|nd|rd|th)|(?:{_any(_ORDINALS)})(?= floor| grade| year))", lambda m: Value("number", (_ordinal(m[0]),) * 2, unit="th")),
+    (rf"(?P<day>\d\d?(?:st|nd|rd|th)|(?:{_any(_ORDINALS)})(?= floor| grade| year))", _rank),
     (rf"{_BOUND}(?P<number>{_NUMBER})(?!-\d|\.\d|-?[a-z]+\d|-factor|-step| factor){_PER}", _amount),
-]  # fmt: skip
+]
 _READERS = [(re.compile(rf"(?:{shape})(?!\w)", re.I), reader) for shape, reader in _SHAPES]
 # Trying every shape at every word would take most of the time of reading.
 _OPENING = re.compile(
-    r"(?<![\w#.-])(?:[\d$€£+(~]|[\w.+-]{1,64}@|https?:|[vq]\d|(?:jan|feb|mar|apr|may|jun|jul|aug|sep"
-    r"|oct|nov|dec|usd|eur|gbp|mid)|(?:"
+    r"(?<![\w#.-])(?:[\d$€£+(~]|[\w.+-]{1,64}@|https?:|[vq]\d"
+    r"|(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec|usd|eur|gbp|mid)|(?:"
     + _any(f"{_ONES} {_TENS} {_ORDINALS} {_WEEKDAYS} {' '.join(_EVERY)}")
     + r"|about|around|roughly|approximately|nearly|almost|over|more|at least|above|under|less|fewer"
     r"|below|every|each|once|twice|noon|half|version|early|late|an?|end|start|beginning"

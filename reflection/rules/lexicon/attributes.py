@@ -33,8 +33,8 @@ BY_NOUN = term_map(
 COMMON_VALUED = terms("""
     method priority severity colour language format channel currency theme password username
     codename nickname surname timezone pronoun branch region environment topic strategy framework
-    database engine model browser os editor nationality native_language religion diet department type group size
-    mascot motto destination carrier licence seat laptop phone breed
+    database engine model browser os editor nationality native_language religion diet department
+    type group size mascot motto destination carrier licence seat laptop phone breed
 """)
 # One can have many of these, so a second is no contradiction.
 MANY_VALUED = terms("""
@@ -61,8 +61,9 @@ def _by_pair(listings: dict[str, str]) -> dict[tuple[str, str], str]:
 BY_VERB = _by_pair(
     {
         "location": """
-            live:in live:at live:on locate:in locate:at locate:on settle:in sit:in move:to relocate:to
-            emigrate:to hold:in hold:at take_place:in take_place:at happen:in live:of
+            live:in live:at live:on locate:in locate:at locate:on settle:in
+            headquarters:in sit:in move:to
+            relocate:to emigrate:to hold:in hold:at take_place:in take_place:at happen:in live:of
         """,
         "employer": "work:at work:for work:by hire:by teach:at",
         "occupation": "work:as promote:to",

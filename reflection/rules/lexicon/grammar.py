@@ -43,21 +43,21 @@ FILLERS = word_set("""
     absolutely actually again already altogether anyway apparently at_all at_the_moment at_present
     basically certainly clearly completely currently definitely deeply entirely especially even ever
     exactly extremely finally frankly fully generally genuinely highly honestly indeed just lately
-    a_lot a_lot_of lots_of a_bit much newly normally officially often particularly permanently please
-    pretty quite really recently regularly right_now seriously severely simply still strongly
+    a_lot a_lot_of lots_of a_bit much newly normally officially often particularly permanently
+    please pretty quite really recently regularly right_now seriously severely simply still strongly
     successfully super then totally truly typically usually very whatsoever yet either happily
-    automatically on_file on_record in_total altogether so_far after_all in_fact of_any_kind
-    twice known frequently constantly mildly deathly thoroughly utterly for_good of_all_time by_far
+    automatically on_file on_record in_total altogether so_far after_all in_fact of_any_kind twice
+    known frequently constantly mildly deathly thoroughly utterly for_good of_all_time by_far
 """)
 # They add nothing to what a statement is about.
 EMPTY = terms("""
-    be have do get give grant go take make set put keep hold happen occur take_place schedule plan book fall
-    come stand sit remain stay become follow consist comprise contain total amount number count
-    current new actual official overall whole entire usual typical exact
-    big huge large little great good avid strict severe serious heavy lifelong proud real complete own
-    thing something anything everything kind type sort way date time day size length duration value
-    rate figure status state mark list place run expect target aim slate fix confirm show out up
-    long slot best anyone anybody everyone everybody visible well them it him her one itself themselves
+    be have do get give grant go take make set put keep hold happen occur take_place schedule plan
+    book fall come stand sit remain stay become follow consist comprise contain total amount number
+    count current new actual official overall whole entire usual typical exact big huge large little
+    great good avid strict severe serious heavy lifelong proud real complete own thing something
+    anything everything kind type sort way date time day size length duration value rate figure
+    status state mark list place run expect target aim slate fix confirm show out up long slot best
+    anyone anybody everyone everybody visible well them it him her one itself themselves
 """)
 # One statement may have them and the other not, with no change of subject.
 GENERIC = terms("""
@@ -66,7 +66,8 @@ GENERIC = terms("""
     request order event meeting session call food dish drink meal music sport game language code
     main primary default preferred annual daily weekly monthly person work cluster instance page
     mode option setting policy period window contract engine provider method environment pipeline
-    standard regular device repository suite codebase stack module component version level family eat use play start cost diet home
+    standard regular device repository suite codebase stack module component version level family
+    eat use play start cost diet home
 """)
 # Things whose properties are as good as their owner's.
 BELONGINGS = terms("account profile subscription plan contract record home house flat")
@@ -80,20 +81,21 @@ DISTINGUISHING = terms("""
 """)
 
 VERBS = frozenset(map(term, verbs.COMMON)) | terms("""
-    login log adopt post listen commute bike consent accept agree allow answer approve assign attend avoid bake become believe belong bill block book
-    born bring build buy call cancel cause change check choose close code collect come commute
-    complete consume contact contain cook cost count cover crash create cut cycle decide decline
-    decrease delay deliver deny depart deploy die disable downgrade drink drive drop eat enable
-    encrypt end exercise expect expire extend fail fall feel find fix fly follow founded get give go
-    graduate grill grow handle happen head help hire hold host include increase join keep know last
-    launch lead learn leave like limit listen live locate lose lower maintain major make manage marry
-    meeting mention merge migrate move name need offer open operate order oversee own park pass pay
-    pick plan play postpone practise prefer process promote provide push put quit raise read receive
-    recommend reduce reject relocate remain rename renew rent replace report reschedule resign
-    resolve retain retire return ride run salary say schedule see sell send serve set ship sign sing
-    sit sleep smoke snack speak spend start stay stop store study subscribe suffer supply support
-    swap swim switch take teach tell think timeout total track train travel treat trust try turn
-    unsubscribe update upgrade use visit wake walk want watch wear weigh win work write
+    login log adopt post listen commute bike consent accept agree allow answer approve assign attend
+    avoid bake become believe belong bill block book born bring build buy call cancel cause change
+    check choose close code collect come commute complete consume contact contain cook cost count
+    cover crash create cut cycle decide decline decrease delay deliver deny depart deploy die
+    disable downgrade drink drive drop eat enable encrypt end exercise expect expire extend fail
+    fall feel find fix fly follow founded get give go graduate grill grow handle happen head help
+    hire hold host include increase join keep know last launch lead learn leave like limit listen
+    live locate lose lower maintain major make manage marry meeting mention merge migrate move name
+    need offer open operate order oversee own park pass pay pick plan play postpone practise prefer
+    process promote provide push put quit raise read receive recommend reduce reject relocate remain
+    rename renew rent replace report reschedule resign resolve retain retire return ride run salary
+    say schedule see sell send serve set ship sign sing sit sleep smoke snack speak spend start stay
+    stop store study subscribe suffer supply support swap swim switch take teach tell think timeout
+    total track train travel treat trust try turn unsubscribe update upgrade use visit wake walk
+    want watch wear weigh win work write
 """)
 # Seldom nouns, so what follows them is not the sentence's verb.
 SURE_VERBS = terms("""
@@ -109,8 +111,8 @@ PARTING = CEASING | terms("""
 CHANGING = terms("""
     move relocate switch change migrate upgrade downgrade reschedule postpone push push_back delay
     bring_forward move_up extend shorten raise increase lower reduce decrease cut bump update rename
-    reassign transfer hand hand_over promote convert swap trade replace slip shift grow rise drop revise
-    rewrite port go_up go_down emigrate pull_forward pull_in take_over
+    reassign transfer hand hand_over promote convert swap trade replace slip shift grow rise drop
+    revise rewrite port go_up go_down emigrate pull_forward pull_in take_over
 """)
 # These can take many objects at once.
 MANY = terms("""
@@ -120,9 +122,9 @@ MANY = terms("""
 """)
 # These happen to a thing once, so two accounts of them must agree.
 ONCE = terms("""
-    born founded marry graduate die launch sign create deliver ship place cost last cause build join
-    hire issue approve submit file raise start end expire renew total score weigh name write pay
-    refund adopt buy open register meeting
+    signup born founded marry graduate die launch sign create deliver ship place cost last cause
+    build join hire issue approve submit file raise start end expire renew total score weigh name
+    write pay refund adopt buy open register meeting
 """)
 # A later one of these is usually another one.
 OCCASIONS = terms("appointment call flight interview visit game match class lesson exam trip show")
@@ -136,8 +138,8 @@ MEASURES = terms("""
 NOT_HAVING = terms("need want hire lose sell buy owe add use")
 # The verbs that "quit", "sold" and "does not have" deny.
 HOLDING = terms("""
-    be have own use drive work live play eat drink go take attend subscribe do run keep rent get ride
-    host pay date marry wear locate suffer write store follow practise study
+    be have own use drive work live play eat drink go take attend subscribe do run keep rent get
+    ride host pay date marry wear locate suffer write store follow practise study
 """)
 # To do the first is to do the others.
 ENTAILED = {
@@ -204,6 +206,6 @@ CONTRASTING = terms("""
 """)
 REMARKS = chatter.OPINIONS | chatter.MOODS | word_set("new old big small long short wrong weak")
 NOT_FOOD = terms("""
-    smell idea thought sight tank shop store farm factory book film photo picture painting collection label rack
-    costume toy tree plant business company market documentary colour
+    smell idea thought sight tank shop store farm factory book film photo picture painting
+    collection label rack costume toy tree plant business company market documentary colour
 """)

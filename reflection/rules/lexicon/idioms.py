@@ -1,6 +1,7 @@
 """Contractions and turns of phrase, each put in the plain words that the rules know."""
 
 import re
+import unicodedata
 
 _WHOSE = r"(?:\w+'s|my|his|her|their|our)"
 _IS = r"(?:is|am|are)"
@@ -11,6 +12,7 @@ _DOERS = {
 }  # fmt: skip
 _SPELLINGS = (
     (r"[’‘]", "'"),
+    (r"(?-i:[İı])", "i"),  # they match "i" when case is ignored, but do not lower to it
     (r"\s+", " "),
     (r"\b(?:can'?t|cannot)\b", "can not"),
     (r"\bwon't\b", "will not"),
@@ -38,7 +40,10 @@ _IDIOMS = (
     (r"\b(?:has|have) no (?:idea|clue)\b", "does not know"),
     (rf"\bon {_WHOSE} own\b|\bby {_ONESELF}\b", "alone"),
     (rf"\b{_IS} (not )?in a relationship\b", r"does \1have a partner"),
-    (rf"\b{_IS} (?:more of )?(not )?an? (dog|cat|coffee|tea|beach) person than an? (\w+) person", r"does \1prefer \2 to \3"),
+    (
+        rf"\b{_IS} (?:more of )?(not )?an? (dog|cat|coffee|tea|beach) person than an? (\w+) person",
+        r"does \1prefer \2 to \3",
+    ),
     (rf"\b{_IS} (not )?an? (dog|cat|coffee|tea|beach) person\b", r"does \1like \2"),
     (r"\bwithout (?:an? )?(?:internet|network)(?: connection)?\b", "offline"),
     (rf"\b(?:created|opened) (?:{_WHOSE}|an|the) account\b", "signed up"),
@@ -53,9 +58,17 @@ _IDIOMS = (
     (rf"\b{_IS} unwilling to\b", "does not want to"),
     (rf"\b{_IS} (not )?part of\b", r"is \1included in"),
     (rf"\b{_IS} a home-?owner\b", "owns a home"),
-    (rf"\b{_IS} (?:a|the) (?:\w+ )?(?:mother|father|mum|mom|dad|parent) (?:of|to) (\w+)(?: kids| children)?", r"has \1 children"),
+    (
+        rf"\b{_IS} (?:a|the) (?:\w+ )?(?:mother|father|mum|mom|dad|parent) "
+        r"(?:of|to) (\w+)(?: kids| children)?",
+        r"has \1 children",
+    ),
     (rf"\b{_IS} (\w+)'s (?:responsibility|project|job|task)\b", r"is owned by \1"),
-    (rf"\b(?:describes?|sees?|considers?|calls?) {_ONESELF}(?: as| to be)?|\bidentif(?:y|ies) as", "is"),
+    (
+        rf"\b(?:describes?|sees?|considers?|calls?) {_ONESELF}(?: as| to be)?"
+        r"|\bidentif(?:y|ies) as",
+        "is",
+    ),
     (rf"\bcelebrates? {_WHOSE} birthday\b", "was born"),
     (rf"\b{_IS} up (?=in|on|at the end)\b", "ends "),
     (r"\b(?:must|has to|have to|needs? to|should) (?:be|have|contain) at least\b", "minimum is"),
@@ -67,14 +80,19 @@ _IDIOMS = (
     (r"\b(?:first|second|third|last) (?=\w+day of (?:the|each|every) month)", ""),
     (r"(?<=day) of (?:the|each|every) month\b", ""),
     *(
-        (rf"\b{_IS} (not )?an? (?:big |heavy |keen |avid |native |fluent )?(?!product|big|heavy)(\w+) {doer}\b", rf"does \1{verb} \2")
+        (
+            rf"\b{_IS} (not )?an? (?:big |heavy |keen |avid |native |fluent )?"
+            rf"(?!product|big|heavy)(\w+) {doer}\b",
+            rf"does \1{verb} \2",
+        )
         for doer, verb in _DOERS.items()
     ),
-)  # fmt: skip
+)
 _REWRITES = [(re.compile(pattern, re.IGNORECASE), to) for pattern, to in _SPELLINGS + _IDIOMS]
 
 
 def spelt_out(text: str) -> str:
+    text = unicodedata.normalize("NFKC", text)
     for pattern, plain in _REWRITES:
         text = pattern.sub(plain, text)
     return text

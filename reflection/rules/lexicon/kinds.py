@@ -9,10 +9,12 @@ _MAKES = """
     audi bmw chevrolet chevy citroen fiat ford honda hyundai jaguar jeep kia lexus mazda mercedes
     nissan peugeot porsche renault rivian skoda subaru suzuki tesla toyota volkswagen volvo
 """
-_KINDS = {
+_FOODS_AND_DRUGS = {
     "meat": "red_meat poultry sausage meatball kebab jerky mince barbecue bbq hot_dog",
     "red_meat": "beef pork lamb mutton veal venison goat",
-    "beef": "steak burger hamburger cheeseburger brisket ribeye sirloin bolognese meatloaf pastrami",
+    "beef": """
+        steak burger hamburger cheeseburger brisket ribeye sirloin bolognese meatloaf pastrami
+    """,
     "pork": "bacon ham salami pepperoni chorizo prosciutto pancetta ribs bratwurst carbonara blt",
     "poultry": "chicken turkey duck goose",
     "seafood": "fish shellfish squid calamari octopus",
@@ -43,6 +45,9 @@ _KINDS = {
     "dessert": "cake cheesecake ice_cream brownie cookie doughnut donut pudding tiramisu",
     "penicillin": "amoxicillin ampicillin augmentin",
     "nsaid": "ibuprofen aspirin naproxen",
+    "medication": "penicillin nsaid insulin statin antibiotic metformin",
+}
+_OTHER_KINDS = {
     "pet": "dog cat rabbit hamster parrot goldfish guinea_pig tortoise ferret budgie",
     "dog": "beagle bulldog collie corgi dachshund greyhound husky labrador poodle pug retriever",
     "cat": "tabby siamese",
@@ -61,7 +66,6 @@ _KINDS = {
     "property": "house flat home cottage",
     "music": "jazz rock pop blues techno opera reggae metal hip-hop",
     "flower": "rose tulip lily orchid",
-    "medication": "penicillin nsaid insulin statin antibiotic metformin",
     "exercise": "gym yoga jog",
     "aws": "ec2 s3 lambda ecs eks fargate rds",
     "gcp": "gke",
@@ -110,8 +114,9 @@ def _closure(*listings: Mapping[str, str]) -> dict[str, frozenset[str]]:
     return {each: above(each) for each in set(parents).union(*parents.values())}
 
 
-KINDS = _closure(_KINDS)
-CONTENTS = _closure(_KINDS, _INGREDIENTS)
+KINDS = _closure(_FOODS_AND_DRUGS, _OTHER_KINDS)
+CONTENTS = _closure(_FOODS_AND_DRUGS, _INGREDIENTS)
+EDIBLE = frozenset(CONTENTS)
 
 
 def kinds_of(word: str) -> frozenset[str]:
@@ -162,6 +167,8 @@ LIKE_JOBS = (
     terms("artist painter illustrator designer musician singer"),
     terms("scientist researcher biologist chemist"),
 )
+# Jobs that are often had beside another.
+SIDELINES = terms("student writer coach tutor artist musician singer painter photographer trainer")
 # Parts that one can play beside any job.
 RANKS = terms("employee worker founder owner lead head freelancer contractor specialist admin")
 PEOPLE = frozenset(map(term, nouns.ACQUAINTANCES))
@@ -257,4 +264,5 @@ def kinds_under(word: str) -> frozenset[str]:
 
 PETS = kinds_under("pet")
 PARTNERS = kinds_under("partner")
+SPORTS = kinds_under("sport")
 BEINGS = PEOPLE | PETS

@@ -62,7 +62,9 @@ _WITHIN = _DISTRICTS | {
     "wales": "cardiff swansea",
     "ireland": "dublin cork galway limerick",
     "france": "paris lyon marseille toulouse bordeaux lille nantes strasbourg",
-    "germany": "berlin hamburg bavaria cologne frankfurt stuttgart leipzig dresden düsseldorf bremen bonn",
+    "germany": """
+        berlin hamburg bavaria cologne frankfurt stuttgart leipzig dresden düsseldorf bremen bonn
+    """,
     "bavaria": "munich nuremberg",
     "spain": "madrid catalonia valencia seville bilbao malaga granada",
     "catalonia": "barcelona",

@@ -1,4 +1,4 @@
-"""States that exclude each other. Words are as written: "opened" is an event, and "open" a state."""
+"""States that exclude each other, as written: "opened" is an event, and "open" a state."""
 
 from memories.extraction.parser.lexicon import word_set
 
@@ -75,8 +75,8 @@ _SCALES = {
     """,
     "whether it is maintained": "maintained supported | deprecated retired unmaintained sunset",
     "who may see it": """
-        public publicly open_source open-source | private confidential internal proprietary closed_source
-        closed-source secret invite-only
+        public publicly open_source open-source | private confidential internal proprietary
+        closed_source closed-source secret invite-only
     """,
     "whether it is required": "required mandatory compulsory obligatory | optional voluntary",
     "whether it is free": "free free_of_charge complimentary | paid pays chargeable",
@@ -111,13 +111,18 @@ _SCALES = {
     "marital status": """
         married remarried | single unmarried | divorced | widowed widow widower | engaged
     """,
-    "employment": "employed employee | self-employed freelance freelancer | unemployed jobless out_of_work between_jobs | retired",
+    "employment": """
+        employed employee | self-employed freelance freelancer | unemployed jobless out_of_work
+        between_jobs | retired
+    """,
     "working hours": "full-time full_time | part-time part_time",
     "the place of work": """
         remote remotely from_home wfh virtual online | onsite on-site on_site in-office in_person
         in-person in_the_office from_the_office at_the_office
     """,
-    "whether it is up to date": "up_to_date up-to-date current | outdated out_of_date stale obsolete",
+    "whether it is up to date": """
+        up_to_date up-to-date current | outdated out_of_date stale obsolete
+    """,
     "standing": "in_good_standing | past_due overdue delinquent in_arrears suspended",
     "whether it is ready": "ready finished done | unready unfinished",
     "accuracy": "correct right accurate | wrong incorrect inaccurate",

@@ -39,6 +39,7 @@ _UNINFLECTED = word_map(
         "evening": "evening evenings", "news": "news", "wedding": "wedding weddings",
         "building": "building buildings", "meeting": "meeting meetings", "add": "added adding",
         "marketing": "marketing", "staging": "staging", "united": "united",
+        "responsible": "responsible",
         "production": "production", "department": "department departments",
         "billing": "billing", "engineering": "engineering", "accounting": "accounting",
     }

@@ -6,21 +6,23 @@ from memories.extraction.parser.lexicon import word_set
 from reflection.rules.lexicon.stems import stem
 
 # The first entry of a line names the term.
-_SAME = """
+SAME = """
     like love enjoy adore fond_of fond keen_on keen fan_of fan crazy_about passionate_about
-    like excited_about excited_for obsessed_with lover enthusiast appreciate interested_in interest_in enthusiastic_about big_on look_forward_to
+    like excited_about excited_for obsessed_with lover enthusiast appreciate
+    like interested_in interest_in enthusiastic_about big_on look_forward_to
     prefer preference favour favor would_rather
     favourite favorite fave fav go-to all-time_favourite all-time_favorite
     want wish would_like would_love ask_for ask_to opt_in_to opt_into opt_in opt_for
     need require requirement rely_on depend_on
     allow permit let
     live reside dwell resident
-    locate base situate headquarter
+    locate base situate
     work employ
     use utilise adopt
     buy purchase
     start begin commence kick_off kickoff
-    end finish conclude wrap_up expire expiry expiration run_out lapse valid_until valid_through run_until
+    end finish conclude wrap_up expire expiry expiration
+    end run_out lapse valid_until valid_through run_until
     renew renewal auto-renew auto-renewal autorenewal
     launch go_live go-live release rollout roll_out come_out
     deploy deployment
@@ -88,7 +90,7 @@ _SAME = """
     office workplace
     salary earn wage income
     deadline due due_date cutoff cut-off due_by
-    limit cap maximum max quota up_to at_most allowance ceiling
+    limit cap maximum max quota up_to at_most ceiling
     minimum min
     contact reach communicate communication get_in_touch
     receive get_sent
@@ -241,7 +243,7 @@ def _table(listing: str) -> dict[str, str]:
 
 
 DENIALS = _table(_OPPOSITE)
-SYNONYMS = _table(_SAME) | DENIALS
+SYNONYMS = _table(SAME) | DENIALS
 
 
 def term(phrase: str) -> str:
