@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
-from datetime import datetime
+from datetime import datetime, timedelta
 
 from memories import access
 from tenants import sql
@@ -17,18 +17,24 @@ _HELD = """
     SELECT state, tier, width_bucket(created_at, %(midnights)s::timestamptz[]), count(*)
     FROM memories_memory WHERE {reach} GROUP BY 1, 2, 3
 """
-_OF_THE_DAY = """
-    FROM memories_recall WHERE tenant_id = %(tenant)s AND agent_id IS NOT NULL
-        AND created_at >= day.begins AND created_at < coalesce(day.ends, 'infinity')
+_BY_AGENTS = "memories_recall WHERE tenant_id = %(tenant)s AND agent_id IS NOT NULL"
+_SEARCHES = f"""
+    SELECT width_bucket(created_at, %(begins)s::timestamptz[]), count(*)
+    FROM {_BY_AGENTS} AND created_at >= %(since)s GROUP BY 1
 """
-_SEARCHED = f"""
-    SELECT (SELECT count(*) {_OF_THE_DAY}), (
-        SELECT percentile_cont(ARRAY[0.5, 0.95]) WITHIN GROUP (ORDER BY milliseconds)
-        FROM (SELECT milliseconds {_OF_THE_DAY} ORDER BY created_at DESC LIMIT %(sample)s) AS latest
+_LATENCY = f"""
+    SELECT (
+        SELECT percentile_cont(ARRAY[0.5, 0.95]) WITHIN GROUP (ORDER BY milliseconds) FROM (
+            SELECT milliseconds FROM {_BY_AGENTS}
+                AND created_at >= day.begins AND created_at < day.ends
+            ORDER BY created_at DESC LIMIT %(sample)s
+        ) AS latest
     )
     FROM unnest(%(begins)s::timestamptz[], %(ends)s::timestamptz[]) AS day (begins, ends)
     ORDER BY day.begins
 """
+# Compiling these statements takes several times as long as running them.
+_NO_JIT = "SELECT set_config('jit', 'off', true)"
 
 
 @dataclass(frozen=True)
@@ -49,6 +55,7 @@ class SearchDay:
 def holdings(actor: Actor, midnights: Sequence[datetime]) -> Holdings:
     """All in one pass over the memories. Each of `midnights` begins a day, oldest first."""
     reach, parameters = access.reach_by_id(actor)
+    sql.rows(_NO_JIT, [])
     found = Holdings(Counter(), Counter(), [0] * len(midnights))
     rows = sql.rows(_HELD.format(reach=reach), parameters | {"midnights": list(midnights)})
     for state, tier, day, count in rows:
@@ -67,8 +74,13 @@ def searches(actor: Actor, midnights: Sequence[datetime]) -> list[SearchDay] | N
     parameters = {
         "tenant": actor.tenant.id,
         "begins": list(midnights),
-        "ends": list(midnights[1:]),
+        "ends": [*midnights[1:], midnights[-1] + timedelta(days=1)],
+        "since": midnights[0],
         "sample": LATENCY_SAMPLE,
     }
-    rows = sql.rows(_SEARCHED, parameters)
-    return [SearchDay(count, *(latency or (None, None))) for count, latency in rows]
+    sql.rows(_NO_JIT, [])
+    counts = dict(sql.rows(_SEARCHES, parameters))
+    return [
+        SearchDay(counts.get(day, 0), *(latency or (None, None)))
+        for day, (latency,) in enumerate(sql.rows(_LATENCY, parameters), start=1)
+    ]

@@ -6,6 +6,7 @@ from uuid import UUID
 
 from django.db.models import QuerySet
 from django.urls import reverse
+from django.utils.html import format_html
 
 from memories import access, oversight
 from memories.actions import reading
@@ -109,16 +110,18 @@ def _recalls(memory: Memory, actor: Actor) -> list[list[str]]:
             query_of(recall),
             links([recall.agent] if recall.agent else []),
             subject_link(recall.subject),
-            score_badge(_score(recall, memory)),
+            _score(recall, memory),
             ago(recall.created_at),
         ]
         for recall in found
     ]
 
 
-def _score(recall: Recall, memory: Memory) -> float:
-    scores = dict(zip(recall.memory_ids, recall.scores, strict=True))
-    return float(scores.get(memory.id, scores.get(memory.origin, 0.0)))
+def _score(recall: Recall, memory: Memory) -> str:
+    scores: dict[UUID | None, float] = dict(zip(recall.memory_ids, recall.scores, strict=True))
+    if memory.id in scores:
+        return score_badge(scores[memory.id])
+    return format_html("{} as its source", score_badge(scores[memory.origin]))
 
 
 def query_of(recall: Recall) -> str:

@@ -138,7 +138,9 @@ def _curve(memory: Memory, actor: Actor) -> dict[str, Any]:
         unit="%",
         maximum=100,
     )
-    reasons = ", and ".join(_PROTECTIONS.get(each, each) for each in curve.protections)
+    is_asleep, is_decayed = memory.state != State.ACTIVE, memory.state == State.DECAYED
+    known = [p for p in curve.protections if p != "disputed" or access.is_disputed(actor, memory)]
+    reasons = ", and ".join(_PROTECTIONS.get(each, each) for each in known)
     return {
         "curve": chart,
         "fading": {
@@ -146,8 +148,8 @@ def _curve(memory: Memory, actor: Actor) -> dict[str, Any]:
             "Stability": span(curve.stability * _DAY_SECONDS),
             "Used": f"{curve.use_count:,} times" if curve.use_count != 1 else "Once",
             "Clock from": ago(curve.last_used_at),
-            "Dormant": ago(curve.dormant_at, otherwise="Never"),
-            "Decayed": ago(curve.decayed_at, otherwise="Never"),
+            "Dormant": "Already" if is_asleep else ago(curve.dormant_at, otherwise="Never"),
+            "Decayed": "Already" if is_decayed else ago(curve.decayed_at, otherwise="Never"),
             "Cleared": ago(
                 curve.cleared_at, otherwise=f"Not while {reasons}" if reasons else "Never"
             ),

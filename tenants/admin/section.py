@@ -31,7 +31,7 @@ from tenants.errors import Forbidden
 from tenants.rls import tenant_transaction
 
 
-class Section(Entry, ModelAdmin, Generic[M]):
+class Section(Entry, ModelAdmin, Generic[M]):  # type: ignore[misc]  # Unfold's own bases disagree
     summary: ClassVar[str]
     # What an empty list says of how rows come to be there.
     when_empty: ClassVar[str] = ""
@@ -125,7 +125,12 @@ class Section(Entry, ModelAdmin, Generic[M]):
         return False
 
     def changelist_view(self, request: HttpRequest, extra_context: Any = None) -> Any:
-        context = {"title": self.heading, "summary": self.summary, "crumbs": self._crumbs()}
+        context: dict[str, Any] = {
+            "title": self.heading,
+            "summary": self.summary,
+            "crumbs": self._crumbs(),
+            "add_label": self.add_form.title if self.add_form else "",
+        }
         response = super().changelist_view(request, context | (extra_context or {}))
         if changelist := (getattr(response, "context_data", None) or {}).get("cl"):
             self.note_shown(list(changelist.result_list), actor_of(request))

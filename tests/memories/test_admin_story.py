@@ -1,5 +1,7 @@
 """Searching the list of memories, and what a memory's page tells."""
 
+import re
+
 import pytest
 from django.db import OperationalError, connection
 
@@ -78,7 +80,7 @@ def test_a_viewer_is_not_told_of_a_dispute_with_a_private_memory(cast):
     change(cast, memory, disputed_in=[private])
     viewer = Person(cast, "viewer")
     assert found(viewer, disputed="yes") == []
-    assert "Disputed" not in viewer.read(page(memory))
+    assert not re.search("Disputed|open conflict", viewer.read(page(memory)))
     assert "Disputed" in Person(cast, "reviewer").read(page(memory))
 
 

@@ -16,7 +16,8 @@
     const isLine = data.kind === "line";
 
     const datasets = data.series.map((series, index) => {
-      const ink = colour(series.tone || TONES[index % TONES.length]);
+      const tone = series.tone || TONES[index % TONES.length];
+      const ink = colour(`chart-${tone}`) || colour(tone);
       // A point with no neighbour has no line to show it.
       const isAlone = (at) => series.values[at - 1] == null && series.values[at + 1] == null;
       return {
@@ -60,7 +61,7 @@
             stacked: data.stacked,
             grid: { display: false },
             border: { color: colour("line") },
-            ticks: { ...ticks, maxRotation: 0, maxTicksLimit: 7 },
+            ticks: { ...ticks, maxRotation: 0, maxTicksLimit: 7, autoSkipPadding: 24 },
           },
           y: {
             stacked: data.stacked,
