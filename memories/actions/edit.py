@@ -147,6 +147,7 @@ def _revise_analysis(memory: Memory, was_kind: str, changed: set[str], actor: Ac
         delete.withdraw_derived([memory.id], actor=actor)
     if changed & {"content", "space_id"}:
         hooks.withdrawn([memory.id], actor)
+        memory.refresh_from_db(fields=["disputed_in", "outdated", "outdated_by"])
     if changed & (_UNDERMINING if memory.is_turn else _READ_AGAIN):
         memory.analysed_at, memory.triples = None, []
         memory.tell_of(None)

@@ -91,7 +91,9 @@ def store(batch: Sequence[Prepared], *, actor: Actor, field: str = "") -> list[S
         for number, (each, outcome) in enumerate(zip(batch, stored, strict=True)):
             if not outcome.is_new:
                 with item_of(field, number):
-                    if "tags" in _repeat(outcome.memory, each, actor):
+                    held_from = outcome.memory.valid_from
+                    changed = _repeat(outcome.memory, each, actor)
+                    if "tags" in changed or outcome.memory.valid_from != held_from:
                         to_analyse.append(outcome.memory)
         requests.request_analysis(to_analyse, actor=actor)
     return stored
@@ -149,6 +151,9 @@ def _repeat(memory: Memory, again: Prepared, actor: Actor) -> list[str]:
         expires_at = again.memory.expires_at
         memory.expires_at = expires_at and max(memory.expires_at, expires_at)
     memory.repeated_at = max(memory.last_said_at, again.memory.occurred_at)
+    # A start that a reviewer or a change has set stays.
+    if memory.valid_from <= memory.occurred_at:
+        memory.valid_from = min(memory.valid_from, again.memory.valid_from)
     curves.rebase(memory, start)
     curves.use(memory, clock.now(), REPEAT_EVIDENCE)
     changed = versions.keep(before, memory, actor=actor)

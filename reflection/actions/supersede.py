@@ -99,6 +99,8 @@ def _split_off_past(memory: Memory, at: datetime, change: Memory, actor: Actor) 
     past = copy(memory)
     past.id, past.fingerprint, past.version = new_id(), None, 1
     past.valid_to = past.superseded_by = past.compared_at = past.deduplicated_at = None
+    if past.occurred_at > at:
+        past.occurred_at = past.valid_from
     past.repeated_at = before[-1].source.occurred_at if before else None
     past.disputed_in, past.derived = [], memory.derived and bool(before)
     if past.origin not in [link.source_id for link in before]:

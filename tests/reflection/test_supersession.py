@@ -95,6 +95,18 @@ def test_moving_away_and_back_ends_the_same_in_any_order(cast, one_by_one):
         assert [now(cast.admin, said[n])["outdated"] for n in (1, 3, 5)] == [True, True, False]
 
 
+@pytest.mark.parametrize("one_by_one", [True, False])
+def test_so_does_posting_them_as_memories(cast, one_by_one):
+    for number, order in enumerate(permutations([(TO_PARIS, 1), (TO_BERLIN, 3), (TO_PARIS, 5)])):
+        for text, when in order:
+            state(cast.admin, text, when, user_id=str(number))
+            if one_by_one:
+                cast.run_jobs()
+        cast.run_jobs()
+        expected = [("Paris", 1, 3, "Berlin"), ("Berlin", 3, 5, "Paris"), ("Paris", 5, None, None)]
+        assert homes(cast, str(number)) == expected, order
+
+
 def test_a_memory_posted_again_after_a_change_keeps_its_id_and_holds(cast):
     paris = state(cast.admin, TO_PARIS, 1)
     state(cast.admin, TO_BERLIN, 3)
