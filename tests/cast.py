@@ -194,8 +194,9 @@ class Cast:
             }
 
     def stored(self):
-        """The dump, less what a mere request changes: a key's last use."""
-        return self.dump() | {"tenants_apikey": None}
+        """The dump, less what a mere request changes: a key's last use, and the meters."""
+        meters = ("tenants_ratewindow", "tenants_dailycount", "tenants_memorycount")
+        return self.dump() | dict.fromkeys(("tenants_apikey", *meters))
 
     def tables_with(self, text):
         return {table for table, rows in self.dump().items() if any(text in row for row in rows)}
