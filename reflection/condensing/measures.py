@@ -18,7 +18,7 @@ LEAST_IRS = 0.9
 # What a model is asked for. It is recorded, and not required.
 WANTED_TER = 3
 
-# A model needs some words of its own to join statements. Past this it is telling something else.
+# A model needs some words of its own in a sentence. Past this share it is telling something else.
 _MOST_NEW_WORDS = 0.3
 # Talk with fewer words of substance than this is a reaction: "That sounds like a great plan!"
 _LEAST_SUBSTANCE = 2
@@ -130,9 +130,13 @@ def invention(sources: Sequence[Source], summary: str) -> str | None:
         return "a number that no source has"
     if any(word.sort is Sort.NAME for word in new):
         return "a name that no source has"
-    has_new_sentence = any(
-        (own := words_of(each)) and known.count(own) * 2 < len(own) for each in sentences(summary)
-    )
-    if has_new_sentence or len(new) > _MOST_NEW_WORDS * len(words):
-        return "words that no source bears out"
+    for sentence in sentences(summary):
+        own = words_of(sentence)
+        if len(own) - known.count(own) > _MOST_NEW_WORDS * len(own):
+            return "words that no source bears out"
+    denied = {
+        word for source in sources for each in source.sentences for word in claims.read(each).denied
+    }
+    if any(claims.read(sentence).denials - denied for sentence in sentences(summary)):
+        return "a negation that no source has"
     return None

@@ -81,6 +81,8 @@ def test_a_statement_counts_whether_or_not_a_fact_was_drawn_from_it():
     ("addition", "found"),
     [
         ("Omar is 40.", "number"),
+        ("Omar and the cats eat salmon daily.", "words"),
+        ("Omar does not love tea.", "negation"),
         ("Omar knows Petra.", "name"),
         ("He collects rare stamps.", "words"),
     ],
