@@ -6,6 +6,7 @@ from functools import wraps
 from uuid import UUID
 
 from django.http import (
+    Http404,
     HttpRequest,
     HttpResponse,
     HttpResponseBase,
@@ -55,7 +56,7 @@ class PlaygroundPage(Page):
             "tenant_id": actor.tenant.id,
             "agents": access.agents(actor).filter(is_active=True).order_by("name"),
             "chosen_agent": request.GET.get("agent", ""),
-            "user_id": _first_user(request, actor),
+            "user_id": _linked_user(request, actor),
             "modes": playground_search.MODES,
             "kinds": Kind.choices,
             "limits": limits,
@@ -68,16 +69,15 @@ class PlaygroundPage(Page):
         return self.render(request, "console/playground.html", context)
 
 
-def _first_user(request: HttpRequest, actor: Actor) -> str:
-    """The one whom a link names by id, or else the newest."""
-    rows = access.subjects(actor, SubjectKind.USER).order_by("-id")
-    if named := request.GET.get("subject"):
-        try:
-            rows = rows.filter(id=UUID(named))
-        except ValueError:
-            rows = rows.none()
-        return access.one(rows, "There is no such end user.").name or ""
-    return rows.values_list("name", flat=True).first() or ""
+def _linked_user(request: HttpRequest, actor: Actor) -> str:
+    """There is no default: a trial chat would end up among some real customer's memories."""
+    if not request.GET.get("subject"):
+        return ""
+    try:
+        rows = access.subjects(actor, SubjectKind.USER).filter(id=UUID(request.GET["subject"]))
+    except ValueError:
+        raise Http404 from None
+    return access.one(rows, "There is no such end user.").name or ""
 
 
 def users(request: HttpRequest) -> HttpResponse:

@@ -96,7 +96,8 @@ def run(options: dict[str, Any], *, actor: StandIn) -> dict[str, Any]:
     found = search(checked(SearchRequest, for_search | {"explain": True}), actor=actor)
     milliseconds = (time.perf_counter() - started) * 1000
     block = build_context(for_block, actor=actor)
-    shown = [each.id for result in found.results for each in (result, *result.facts)]
+    shown = [result.id for result in found.results]
+    shown += [fact.id for result in found.results for fact in result.facts]
     playground.record_recall(found.recall_id, [*shown, *block.memory_ids], actor=actor)
     return {
         "results": _explained(found.results, set(block.memory_ids)),
@@ -123,5 +124,6 @@ def _explained(results: list[SearchResult], in_context: set[UUID]) -> list[Expla
         ]
         main, rest = shares[:_SIGNALS_IN_VIEW], shares[_SIGNALS_IN_VIEW:]
         said = display.when(result.occurred_at)
-        explained.append(Explained(result, said, result.id in in_context, main, rest))
+        is_told = result.id in in_context or any(fact.id in in_context for fact in result.facts)
+        explained.append(Explained(result, said, is_told, main, rest))
     return explained

@@ -11,7 +11,7 @@ from memories import fence
 from memories.models import Memory, Recall
 from tenants import access, authentication
 from tenants.errors import Forbidden
-from tenants.models import Agent, Job, ModelUsage, Tenant
+from tenants.models import Agent, Job, ModelUsage, Subject, Tenant
 from tenants.stand_in import stand_in_for
 from tests.cast import Cast, ok
 from tests.console import Person, audited
@@ -281,6 +281,7 @@ def test_markup_stays_text(cast, playground):
     cast.owner.remember(f"Seats {MARKUP}", user_id=MARKUP)
     playground.acting["user_id"] = MARKUP
     pages = [playground.search("seats").text, playground.chat("seats")[0]["recalled"]]
-    for html in (*pages, playground.person.read("playground/")):
+    [subject] = cast.rows(Subject, name=MARKUP)
+    for html in (*pages, playground.person.read("playground/", subject=subject.id)):
         assert "<img src=x" not in html
         assert "&lt;img src=x onerror=alert(1)&gt; {{ 7|add:7 }}" in html

@@ -18,6 +18,8 @@ const LAYOUT = {
 // A node with its label, and so the least distance between two.
 const ROOM = { x: 118, y: 66 };
 const GOLDEN_ANGLE = Math.PI * (3 - Math.sqrt(5));
+// More than this do not fit on one ring, and are tidier in the spiral that they start in.
+const MOST_SPOKES = 16;
 const LARGEST_FIT = 1.25;
 const PADDING = 48;
 // With more than this, only the selection's edges are labelled.
@@ -68,8 +70,10 @@ export class Canvas {
     known.positions((node) => places.get(node.id()));
     this.#place(added.not(known));
     if (known.length) return;
-    // A hub's leaves are tidier in the spiral that they start in.
-    if (added.length > 1 && added.maxDegree() <= MOST_EDGE_LABELS / 2) this.cy.layout(LAYOUT).run();
+    if (added.length > 1 && added.maxDegree() <= MOST_SPOKES) {
+      this.cy.layout(LAYOUT).run();
+      added.forEach(fanOutLeaves);
+    }
     this.fit();
   }
 
@@ -201,7 +205,7 @@ export class Canvas {
         ...text,
         label: "data(name)",
         color: colour("--console-strong"),
-        "font-size": 12,
+        "font-size": 14,
         "font-weight": 500,
         "text-valign": "bottom",
         "text-margin-y": 7,
@@ -217,7 +221,7 @@ export class Canvas {
         ...line(colour("--graph-line")),
         label: "data(label)",
         color: colour("--console-subtle"),
-        "font-size": 10,
+        "font-size": 12,
         "text-rotation": "autorotate",
         "text-background-opacity": 1,
         width: "mapData(weight, 0.4, 1, 1, 2.6)",
@@ -248,6 +252,39 @@ export class Canvas {
 
 export const wordingOf = ({ negated, wording }) => (negated ? `not: ${wording}` : wording);
 const relationsOf = (node) => node.connectedEdges().not(".twin");
+
+/** A force layout may hide one leaf's edge behind another. Share out the angles between them. */
+function fanOutLeaves(hub) {
+  const centre = hub.position();
+  const spokes = hub
+    .neighborhood("node")
+    .map((node) => {
+      const [x, y] = [node.position("x") - centre.x, node.position("y") - centre.y];
+      return { node, angle: Math.atan2(y, x), isLeaf: node.neighborhood("node").length === 1 };
+    })
+    .sort((a, b) => a.angle - b.angle);
+  if (spokes.length < 4) return;
+  const turn = 2 * Math.PI;
+  const angleAt = (place) =>
+    spokes.at(place % spokes.length).angle + turn * Math.floor(place / spokes.length);
+  for (let round = 0; round < spokes.length; round++) {
+    spokes.forEach((spoke, place) => {
+      if (spoke.isLeaf) spoke.angle = (angleAt(place - 1) + angleAt(place + 1)) / 2;
+    });
+  }
+  const radius = Math.max(ROOM.x, (spokes.length * ROOM.x * 0.75) / turn);
+  const leaves = spokes.filter((spoke) => spoke.isLeaf);
+  const others = hub
+    .cy()
+    .nodes()
+    .filter((node) => !leaves.some((leaf) => leaf.node.same(node)));
+  for (const { node, angle } of leaves) {
+    const [x, y] = [centre.x + radius * Math.cos(angle), centre.y + radius * Math.sin(angle)];
+    const isInTheWay = (other) =>
+      Math.hypot(other.position("x") - x, other.position("y") - y) < ROOM.y;
+    if (!others.some(isInTheWay)) node.position({ x, y });
+  }
+}
 
 /** The theme's colours are in OKLCH, which Cytoscape cannot read. */
 function asRgb(colour) {
