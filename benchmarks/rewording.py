@@ -27,7 +27,7 @@ _SYNONYMS = [
     ("excited", "thrilled"),
 ]
 _SYNONYM = dict(_SYNONYMS) | {other: one for one, other in _SYNONYMS}
-_NAME = r"[A-Z][a-z]+"
+_NAME = r"(?!(?:The|An|This|That|These|Those|Some|Their)\b)[A-Z][a-z]+"
 
 
 def _synonym(text: str) -> str:

@@ -8,7 +8,8 @@ from uuid import UUID
 
 from pydantic import BaseModel
 
-# Noise scores below 0.3. A floor of 0.5 would leave out three direct answers in ten.
+# Just above noise, which scores below 0.3. On two LoCoMo conversations it keeps 97% of the evidence
+# that is returned, and a floor of 0.5 is no more precise.
 RELEVANCE_FLOOR = 0.35
 # The best results of a search are associated: 45 pairs at most, whatever its `top_k`.
 MOST_PAIRED = 10

@@ -13,7 +13,9 @@ from tenants import clock
 from tenants.rls import tenant_rows
 
 # What a sure answer passes along a full-strength association. Near equals differ by less than 1.
-WEIGHT = 1.0
+# After a simulated year on two LoCoMo conversations, 0.5 kept recall on the questions that had been
+# asked and raised it on the others. At 1 the former lost 0.6 points, and at 2 they lost 1.5.
+WEIGHT = 0.5
 # In each direction, so that a hub costs no more than any other memory.
 _MOST_LINKS = 12
 

@@ -32,6 +32,7 @@ def planned(seed=0, days_apart=9):
         ("contraction", "Ana is tall.", "Ana's tall."),
         ("filler", "Ana really likes tea.", "Ana likes tea."),
         ("filler", "Ana is tall.", "Ana is actually tall."),
+        ("filler", "The shop is shut.", "The shop is shut."),
         ("framing", "Ana swims.", "Note that Ana swims."),
         ("possessive", "Ana's old dog is Rex.", "The old dog of Ana is Rex."),
         ("fronting", "Ana plays chess with friends.", "With friends, Ana plays chess."),
