@@ -1,5 +1,6 @@
 """A person's answer to a suggestion that two entities are one."""
 
+from dataclasses import replace
 from uuid import UUID
 
 from graph import access
@@ -8,11 +9,12 @@ from graph.actions.locks import lock_subjects, require_editor
 from graph.models import Entity, Suggestion
 from tenants import audit
 from tenants.actors import Actor
-from tenants.models import Permission
+from tenants.models import Capability, Permission, Role
 from tenants.rls import tenant_transaction
 
 
 def accept(suggestion_id: UUID, *, actor: Actor) -> Entity:
+    actor = _as_decider(actor)
     with tenant_transaction(actor.tenant.id):
         pair = _locked(suggestion_id, actor)
         audit.record(actor, "suggestion.accepted", suggestion_id)
@@ -20,6 +22,7 @@ def accept(suggestion_id: UUID, *, actor: Actor) -> Entity:
 
 
 def reject(suggestion_id: UUID, *, actor: Actor) -> Suggestion:
+    actor = _as_decider(actor)
     with tenant_transaction(actor.tenant.id):
         pair = _locked(suggestion_id, actor)
         entity_ids = [pair.name.entity_id, pair.other.entity_id]
@@ -27,6 +30,16 @@ def reject(suggestion_id: UUID, *, actor: Actor) -> Suggestion:
         decisions.keep_apart(ours, theirs, pair.subgraph)
         audit.record(actor, "suggestion.rejected", suggestion_id, entities=entity_ids)
     return pair
+
+
+def _as_decider(actor: Actor) -> Actor:
+    """A reviewer cannot edit the graph, but may answer a suggestion in any space that they read."""
+    if actor.role != Role.REVIEWER:
+        return actor
+    spaces = (replace(s, permissions=s.permissions | {Permission.WRITE}) for s in actor.spaces)
+    return replace(
+        actor, capabilities=actor.capabilities | {Capability.WRITE}, spaces=tuple(spaces)
+    )
 
 
 def _locked(suggestion_id: UUID, actor: Actor) -> Suggestion:

@@ -11,7 +11,7 @@ from tenants import clock
 from tenants.access import one, require
 from tenants.actors import Actor
 from tenants.errors import Forbidden
-from tenants.models import ActorKind, Capability, Membership, Permission, Role, Subject
+from tenants.models import ActorKind, AuditEntry, Capability, Membership, Permission, Role, Subject
 
 REVIEWING_ROLES = (Role.OWNER, Role.ADMIN, Role.REVIEWER)
 
@@ -75,6 +75,16 @@ def reviewers(actor: Actor) -> QuerySet[Membership]:
         tenant=actor.tenant.id, role__in=REVIEWING_ROLES, person__is_active=True
     )
     return rows if is_reviewer(actor) else rows.none()
+
+
+def answer_to_merge(actor: Actor, suggestion_id: UUID) -> AuditEntry | None:
+    """A suggestion is deleted once it is answered, so only the audit log knows by whom."""
+    require_reviewer(actor)
+    return AuditEntry.objects.filter(
+        tenant=actor.tenant.id,
+        target_id=suggestion_id,
+        action__in=("suggestion.accepted", "suggestion.rejected"),
+    ).first()
 
 
 def entries(actor: Actor, conflict: Conflict) -> QuerySet[ConflictEntry]:

@@ -1,5 +1,6 @@
 """Deciding a conflict, undoing that, and the rest of a reviewer's work."""
 
+from datetime import datetime
 from uuid import UUID
 
 from memories.actions import delete
@@ -45,8 +46,13 @@ def resolve(
     return turns.take(seen.subject_id, work, actor=actor)
 
 
-def undo(conflict_id: UUID, *, note: str = "", actor: Actor) -> Conflict:
-    """Put the memories back as they were, and leave the conflict open."""
+def undo(
+    conflict_id: UUID, *, note: str = "", seen_at: datetime | None = None, actor: Actor
+) -> Conflict:
+    """Put the memories back as they were, and leave the conflict open.
+
+    A decision made after `seen_at` is not the one that the caller means, and stands.
+    """
     note = checked(Note, note, field="note")
     seen = _to_decide(conflict_id, actor)
 
@@ -57,6 +63,10 @@ def undo(conflict_id: UUID, *, note: str = "", actor: Actor) -> Conflict:
         if conflict.outcome == Outcome.OVERTAKEN:
             raise errors.Conflict(
                 "This closed because one side stopped holding. Undo what ended that side."
+            )
+        if seen_at and conflict.decided_at and conflict.decided_at > seen_at:
+            raise errors.Conflict(
+                f"{conflict.decided_by} has decided this since you saw it. Look at it again first."
             )
         reviews = Conflict.objects.filter(earlier=conflict.earlier_id, later=None)
         if conflict.later_id is None and (newer := reviews.filter(status=Status.OPEN).first()):
