@@ -137,9 +137,14 @@ def main() -> None:
     command.add_argument(
         "--errors", action="store_true", help="list them; a set that is tuned on is not held out"
     )
+    command.add_argument(
+        "--every", type=int, default=1, metavar="N", help="take only every Nth pair, to be quick"
+    )
     arguments = command.parse_args()
+    if arguments.every < 1:
+        command.error("--every must be 1 or more.")
     try:
-        pairs = load(arguments.file)
+        pairs = load(arguments.file)[:: arguments.every]
     except (OSError, ValueError) as error:
         command.error(str(error))
     with running_service() as service:

@@ -185,7 +185,8 @@ def _named_by(
     is_common = found.name in _COMMON_VALUES or is_singled or head.term in lexicon.COMMON_VALUED
     if not found.is_named and _is_remark(value[0]):
         return
-    is_make = head.term in kinds.DEVICES and found.is_named
+    is_make = found.is_named and main.determiner == "my" and head.term not in kinds.BEINGS
+    is_common = is_common or head.term in kinds.kinds_of(value[0].head) - {value[0].head}  # a breed
     is_kind = value[0].determiner == "a" and not is_make  # "my sister is a Leo"
     is_somebody = not main.determiner and len(main.words) == 1 and found.name == UNNAMED
     if is_common or ((found.is_named or is_named) and not is_kind and not is_somebody):

@@ -7,7 +7,7 @@ from reflection.rules import likeness
 from reflection.rules.findings import Finding
 from reflection.rules.frames import Frame
 from reflection.rules.lexicon import grammar, kinds
-from reflection.rules.lexicon.synonyms import term, terms
+from reflection.rules.lexicon.synonyms import terms
 from reflection.rules.measures import Measure
 
 _HEADS = terms("person employee user seat")
@@ -75,6 +75,8 @@ def _wording(earlier: Frame, later: Frame, first: Measure, second: Measure) -> s
             found |= {"pay", "cost"}
         if {earlier.verb, later.verb} == {"be", "have"}:
             found.add("budget")
+    if dimension == "priority":
+        found |= terms("priority severity")
     if dimension == "duration":
         found |= {"end", "valid"}
     odd = (earlier.words ^ later.words) - grammar.GENERIC
@@ -109,9 +111,9 @@ def _are_comparable(earlier: Frame, later: Frame) -> bool:
 
 
 def _happened_once(frame: Frame) -> bool:
-    if frame.verb == "be" or frame.verb in grammar.EMPTY:
-        return bool(frame.subject) or term("marry") in frame.words
     is_definite = all(each.determiner != "a" for each in frame.rest)
+    if frame.verb == "be" or frame.verb in grammar.EMPTY:
+        return bool(frame.subject) and is_definite
     is_particular = bool(frame.subject or frame.names) or any(e.determiner for e in frame.rest)
     return (
         frame.verb in grammar.ONCE and is_definite and (is_particular or frame.verb in _MILESTONES)
@@ -167,7 +169,9 @@ def _is_single(earlier: Frame, later: Frame, measure: Measure, apart: set[str]) 
         return True
     if not shared:
         is_fee = dimension == _MONEY and "cost" in earlier.words | later.words
-        return bool(measure.word) or dimension == "length" or measure.link == "since" or is_fee
+        is_plain = bool(measure.word) or dimension in {"length", "version"} or is_fee
+        is_of_one = bool(earlier.subject) and earlier.subject == later.subject
+        return is_plain or is_of_one or measure.link == "since"
     if dimension == "date" and earlier.tense == "present":
         # One can swim on Mondays and on Fridays, and fly in May and in June.
         is_habit = not earlier.subject and not shared & (grammar.MEASURES | {"birthday", "born"})

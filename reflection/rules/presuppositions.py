@@ -92,7 +92,7 @@ def _attitudes(frame: Frame) -> Iterator[Frame]:
     feeling = (
         frame.rest[0].tokens[-1].word if frame.rest and frame.verb == "be" else frame.verb_word
     )
-    about = tuple(each for each in frame.rest if each.link in {"with", "about", "by"})
+    about = tuple(each for each in frame.rest if each.link in {"with", "about", "by", "in", "at"})
     if about and feeling in grammar.CONTENT | grammar.DISCONTENT:
         yield replace(liking, rest=about, negated=feeling in grammar.DISCONTENT)
     last = frame.rest[-1].tokens[-1].word if frame.rest else frame.verb_word

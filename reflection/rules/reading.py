@@ -8,6 +8,7 @@ from functools import lru_cache
 from itertools import islice
 
 from memories import dates
+from memories.extraction.parser.lexicon import word_set
 from reflection.rules import clauses, implications
 from reflection.rules.frames import Determiner, Frame, Phrase, Tense
 from reflection.rules.lexicon import grammar
@@ -29,6 +30,7 @@ _LINKS = grammar.PREPOSITIONS | grammar.RELATIVES
 _LASTING = terms("be live work have own use like know want need play drive study lead manage")
 _LEAD_INS = terms("decide choose agree continue tend seem appear need have start begin able")
 _PREDICATES = terms("like want prefer need afraid responsible eligible allow support can use live")
+_COOKED = word_set("baked boiled fried grilled iced mashed poached roasted scrambled smoked")
 _STANCES = terms("want prefer recommend")
 _HOUSEHOLD = terms("live have own marry move relocate drive eat adopt rent")
 
@@ -183,6 +185,8 @@ def _continues(last: Token, token: Token) -> bool:
     if last.word in grammar.BE or last.word == "got":
         is_action = first.endswith("ing") and (token.term != first or first == "being")
         return is_past(first) or is_action or token.word == "able"
+    if last.word == "had" and first in _COOKED:  # "had scrambled eggs"
+        return False
     if last.word in grammar.HAVE:
         return is_past(first) or first in {"cut", "put", "set", "run", "come", "become"}
     if last.word in grammar.AUXILIARIES:
@@ -307,6 +311,8 @@ def _phrases(tokens: Sequence[Token]) -> Iterator[tuple[Phrase, bool]]:
             phrase = Phrase(phrase.link, (), whose, phrase.owners + phrase.tokens)
     if phrase.tokens:
         yield phrase, is_joined
+    elif phrase.owners:  # "eats at Nando's"
+        yield Phrase(phrase.link, phrase.owners), is_joined
     elif phrase.link == "on":  # "has alerts on"
         yield Phrase("", (plain("on"),)), False
 

@@ -15,6 +15,8 @@ from reflection.rules.tokens import Token, plain
 _BEARERS = kinds.OCCUPATIONS | terms("priority severity player speaker user level")
 _PREFIXES = ("un", "in", "im", "ir", "il", "dis", "non-", "non")
 _HOMES = terms("home house flat place")
+_PARTICLES = frozenset({"up", "down", "on", "off"})
+_SWITCHING = terms("be go have keep leave switch turn")
 _JUDGING = terms("find think consider feel seem look turn switch say rate report")
 
 
@@ -31,6 +33,8 @@ def of(frame: Frame) -> Iterator[Token]:
             is_last = at == len(phrase.words) - 1 and (at > 0 or phrase.determiner in {"", "a"})
             is_bare = not phrase.determiner and not phrase.link and frame.verb in {"be", "work"}
             is_of_role = phrase.head in _BEARERS
+            if token.word in _PARTICLES and frame.verb not in _SWITCHING:  # "wrote it down"
+                continue
             if token.word in STATES and (is_last or is_bare or is_of_role):
                 yield token
 

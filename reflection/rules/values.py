@@ -48,6 +48,7 @@ _UNITS: dict[str, dict[str, float]] = {
         "ms|milliseconds?": 0.001, "seconds?|secs?": 1, "minutes?|mins?": 60, "hours?|hrs?|h": 3600,
         "(?:business |working )?days?": _DAY, "weeks?": 7 * _DAY, "fortnights?": 14 * _DAY,
         "months?": 30.4 * _DAY, "quarters?": 91.3 * _DAY, "years?|yrs?": 365 * _DAY,
+        "decades?": 3650 * _DAY,
     },
     "weight": {"kg|kilos?|kilograms?": 1, "lbs?": 0.4536, "grams?|g": 0.001, "mg": 1e-6},
     "length": {
@@ -238,6 +239,7 @@ _SHAPES: list[tuple[str, Callable[[_Match], Value | None]]] = [
     (r"(?P<hour>\d\d?):(?P<minute>\d\d)|noon|midday|midnight", _clock),
     (rf"(?P<past>half past )(?P<hour>\d\d?|{_SMALL})", _clock),
     (rf"(?P<hour>\d\d?|{_SMALL})(?: o'clock| in the (?=[mae])(?P<half>a(?!f))?\w+)", _clock),
+    (r"(?:p|sev ?)[0-4]", _code("priority")),
     (r"(?:v|version )(\d+(?:\.\d+)*)", _version),
     (r"(\d+(?:\.\d+){2})", _version),
     (r"(\d)(?:'| ?ft | foot | feet )(\d\d?)(?:\"| inches| in)?", _height),
@@ -271,7 +273,7 @@ _SHAPES: list[tuple[str, Callable[[_Match], Value | None]]] = [
 _READERS = [(re.compile(rf"(?:{shape})(?!\w)", re.I), reader) for shape, reader in _SHAPES]
 # Trying every shape at every word would take most of the time of reading.
 _OPENING = re.compile(
-    r"(?<![\w#.-])(?:[\d$€£+(~]|[\w.+-]{1,64}@|https?:|[vq]\d"
+    r"(?<![\w#.-])(?:[\d$€£+(~]|[\w.+-]{1,64}@|https?:|[vqp]\d|sev ?\d"
     r"|(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec|usd|eur|gbp|mid)|(?:"
     + _any(f"{_ONES} {_TENS} {_ORDINALS} {_WEEKDAYS} {' '.join(_EVERY)}")
     + r"|about|around|roughly|approximately|nearly|almost|over|more|at least|above|under|less|fewer"

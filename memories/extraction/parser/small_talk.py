@@ -132,6 +132,8 @@ def _is_empty(action: Word) -> bool:
     if action.lemma in _INCOMPLETE_ALONE and action.subject and action.subject.party:
         return not action.child("xcomp", "ccomp", "prt")
     is_described = action.subject is not None and not action.subject.party
+    if is_described and action.lemma in {"arrive", "pass", "work"}:
+        return False
     if is_described and (action.child("neg", "prt", "auxpass", "advmod") or action.tag == "VBG"):
         return action.lemma == "do"
     is_placed = any(word.lower in chatter.MANNERS for word in action.dependents("advmod"))

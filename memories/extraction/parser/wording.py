@@ -85,7 +85,7 @@ def _is_in_name(modifier: Word) -> bool:
 
 
 def _is_padding(head: Word, word: Word) -> bool:
-    if word.role == "punct":
+    if word.role == "punct" and not word.text[0].isalnum():  # an odd name may be taken for a mark
         if word.text == ",":
             is_in_list = head.child("conj") or len(head.dependents("amod")) > 1
             return head.is_verb or not (is_in_list or _is_in_address(head, word))

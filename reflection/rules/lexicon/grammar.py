@@ -149,7 +149,7 @@ ENTAILED = {
         "favourite": "like",
         "visit": "go",
         "travel": "go visit",
-        "go": "visit",
+        "go": "visit travel",
         "fluent": "speak know",
         "native": "speak know",
         "post": "use",
@@ -163,9 +163,9 @@ ENTAILED = {
         "speak": "know",
         "need": "want",
         "wear": "need",
-        "support": "have include",
-        "offer": "have support",
-        "include": "have",
+        "support": "have include available",
+        "offer": "have support available",
+        "include": "have available",
         "subscribe": "want receive",
         "drive": "own",
         "have": "own eat drink include",
@@ -189,7 +189,8 @@ AMATEUR = terms(
 )
 CONTENT = word_set("comfortable delighted happy impressed pleased satisfied thrilled")
 DISCONTENT = word_set("""
-    annoyed disappointed dissatisfied frustrated uncomfortable unhappy unimpressed unsatisfied
+    annoyed miserable disappointed dissatisfied frustrated
+    uncomfortable unhappy unimpressed unsatisfied
 """)
 PRAISE = word_set("""
     amazing awesome best brilliant delicious enjoyable excellent fantastic fascinating fun great

@@ -51,6 +51,11 @@ _IDIOMS = (
     (r"\bcould not\b", "did not"),
     (r"\b(?:was|were) able to\b|\bmanaged to\b", "did"),
     (r"\b(?:was|were) (?:unable|not able) to\b|\bfailed to\b", "did not"),
+    (rf"\b({_IS} (?:not )?)a member of\b", r"\1in"),
+    (
+        rf"\b{_IS} (not )?a (?:parent|mother|father|mum|mom|dad)\b(?! of| to)",
+        r"does \1have children",
+    ),
     (r"\bcan not get enough of\b", "loves"),
     (rf"\b{_IS} (?:really |very |super )?into\b", "likes"),
     (rf"\b{_IS} not (?:really |very )?into\b", "dislikes"),

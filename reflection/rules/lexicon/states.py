@@ -10,7 +10,7 @@ _SCALES = {
         | closed resolved fixed solved settled sorted patched
     """,
     "its progress": """
-        done complete completed finished
+        done complete completed finished processed
         | unstarted | incomplete unfinished in_progress underway under_way ongoing pending running
         | cancelled canceled called_off scrapped abandoned shelved axed
         | on_hold paused blocked stalled
@@ -26,7 +26,8 @@ _SCALES = {
     "whether it is within budget": "under_budget within_budget on_budget | over_budget",
     "whether it is active": """
         active activated reactivated valid live in_good_standing in_force
-        | inactive deactivated suspended cancelled canceled terminated expired lapsed closed frozen
+        | ended inactive deactivated suspended cancelled canceled
+        terminated expired lapsed closed frozen
         deleted revoked invalid disabled paused void banned locked blocked archived
     """,
     "whether it is switched on": """

@@ -51,6 +51,8 @@ SAME = """
     series tv_show tv_series television_show
     main biggest largest chief principal
     sofa couch
+    store shop
+    owe outstanding_balance balance_due debt amount_due
     music sheet_music
     codename code_name
     university uni
@@ -214,7 +216,7 @@ SAME = """
 _OPPOSITE = """
     like hate dislike detest loathe despise dread can_not_stand can_not_bear can_not_stomach
     like sick_of not_care_for fed_up_with tired_of averse_to go_off uninterested_in lose_interest_in
-    want refuse decline_to opt_out_of opt_out object_to
+    want refuse_to decline_to opt_out_of opt_out object_to
     allow forbid forbidden prohibit ban disallow
     trust distrust mistrust
     agree disagree

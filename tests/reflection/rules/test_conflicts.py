@@ -95,6 +95,8 @@ def test_contradicting_claims_share_a_key(rule, first, second):
     The design budget is $10k | The marketing budget is $25k
     The workshop starts at 9am | The workshop ends at 4pm
     The service uses PostgreSQL | The service uses Redis
+    Is working on the plans | Is writing the plans down
+    The team had a retro on 5 March | The team had a retro on 19 March
     Is not happy with the price | Is happy with the support
     """),
 )
