@@ -1,0 +1,1 @@
+"""An invented support desk, played through the real pipeline."""

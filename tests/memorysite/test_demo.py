@@ -1,0 +1,41 @@
+import json
+from io import StringIO
+
+import pytest
+from django.core.management import CommandError, call_command
+from django.test import Client
+
+from graph.models import Association, Relation
+from memories.models import Document, Memory
+from reflection.models import Conflict, Run
+from tenants.models import Job
+
+
+def test_the_demo_leaves_something_true_for_every_page(cast, parser):
+    printed = StringIO()
+    call_command("demo", cast.slug, "--json", stdout=printed)
+
+    memories = cast.rows(Memory)
+    assert {each.kind for each in memories} >= {"message", "fact", "foresight", "chunk", "summary"}
+    assert {each.state for each in memories} >= {"active", "dormant"}
+    assert {each.kind for each in cast.rows(Conflict)} == {
+        "contradiction",
+        "supersession",
+        "dispute",
+        "wrong",
+    }
+    assert any(each.crosses_spaces for each in cast.rows(Conflict))
+    assert all(map(cast.rows, (Document, Relation, Association, Run)))
+    assert not cast.rows(Job, status="failed")
+
+    login = json.loads(printed.getvalue())
+    form = {"username": login["email"], "password": login["password"]}
+    assert Client(HTTP_HOST="localhost").post("/admin/login/", form).status_code == 302
+
+
+def test_a_tenant_that_holds_memories_is_left_alone(cast, parser):
+    cast.owner.remember("Prefers aisle seats")
+    before = cast.stored()
+    with pytest.raises(CommandError, match="holds memories"):
+        call_command("demo", cast.slug)
+    assert cast.stored() == before
