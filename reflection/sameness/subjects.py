@@ -33,6 +33,7 @@ _SUBJECT = regex.compile(
     r"(?P<adverb>(?:\w+ly|never|often|always|still|just|now) )?"
     r"(?P<verb>\S+)(?P<rest>.*)"
 )
+_CUSTOMER = regex.compile(r"^(?:the|this) customer\b")
 _OWNER = regex.compile(r"(?P<who>my|his|her|their) ")
 _PRONOUNS = {"i": "i", "they": "they", "he": "he", "his": "he", "she": "she", "her": "she"}
 _THIRD_PERSON = {"am": "is", "are": "is", "were": "was", "have": "has", "do": "does", "go": "goes"}
@@ -55,7 +56,7 @@ def without_lead_in(text: str) -> str:
 
 def readings(plain: str) -> tuple[str, set[str]]:
     """The pronoun by which it knows its subject, and what it could be with the subject left out."""
-    text = _name_the_user(plain)
+    text = _name_the_user(_CUSTOMER.sub("the user", plain))
     if owner := _OWNER.match(text):
         return _PRONOUNS.get(owner["who"], ""), {f"my {text[owner.end() :]}"}
     subject = _SUBJECT.fullmatch(text)
