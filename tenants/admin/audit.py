@@ -7,12 +7,13 @@ from django.utils.html import format_html
 
 from tenants import oversight
 from tenants.actors import Actor
-from tenants.admin.display import as_json, code, excerpt, link, local
+from tenants.admin.display import as_json, code, excerpt, link, local, shortened
 from tenants.admin.filters import ByPeriod, ChoiceFilter, TypedFilter, as_id
 from tenants.admin.page import Menu
 from tenants.admin.section import Section
 from tenants.models import ActorKind, AuditEntry
 
+_NAME_CHARACTERS = 36
 _READING = [
     "memory.read",
     "memory.versions_read",
@@ -101,7 +102,10 @@ class AuditSection(Section[AuditEntry]):
         return row.action
 
     def facts(self, row: AuditEntry, actor: Actor) -> dict[str, object]:
-        facts: dict[str, object] = {"When": self.time(row), "Who": self.who(row)}
+        facts: dict[str, object] = {
+            "When": self.time(row),
+            "Who": f"{row.actor_name} ({row.actor_kind})",
+        }
         if row.key_id:
             key_page = reverse("admin:tenants_apikey_change", args=[row.key_id])
             facts["With the key"] = link(key_page, row.key_id)
@@ -113,7 +117,8 @@ class AuditSection(Section[AuditEntry]):
 
     def who(self, entry: AuditEntry) -> str:
         kind = "" if entry.actor_name == entry.actor_kind else entry.actor_kind
-        return format_html('{} <span class="console-note">{}</span>', entry.actor_name, kind)
+        name = shortened(entry.actor_name, _NAME_CHARACTERS)
+        return format_html('{} <span class="console-note">{}</span>', name, kind)
 
     def target(self, entry: AuditEntry) -> str:
         if entry.target_id is None:

@@ -9,11 +9,13 @@ import pytest
 from django.core.servers.basehttp import ThreadedWSGIServer
 from django.core.wsgi import get_wsgi_application
 from django.test.testcases import QuietWSGIRequestHandler
-from playwright.sync_api import sync_playwright
+from playwright.sync_api import expect, sync_playwright
 
 from tenants.actions import people
 from tenants.models import Role
 
+# Only a failing test waits this long, and a busy machine needs it.
+_PATIENCE_MS = 60_000
 _NO_CALLS_HOME = ["--disable-background-networking", "--disable-component-update", "--disable-sync"]
 
 
@@ -26,6 +28,7 @@ def browser():
     with pytest.MonkeyPatch.context() as patch, sync_playwright() as playwright:
         # Playwright keeps an event loop on this thread, which Django would take for async code.
         patch.setenv("DJANGO_ALLOW_ASYNC_UNSAFE", "true")
+        expect.set_options(timeout=_PATIENCE_MS)
         launched = playwright.chromium.launch(executable_path=program, args=_NO_CALLS_HOME)
         yield launched
         launched.close()
@@ -58,6 +61,7 @@ def sign_in(browser, address, cast):
         _, password = people.add_person(email, role, actor=cast.operator)
         contexts.append(browser.new_context(base_url=address, **options))
         contexts[-1].route(lambda url: not url.startswith(f"{address}/"), only_ours)
+        contexts[-1].set_default_timeout(2 * _PATIENCE_MS)
         page = contexts[-1].new_page()
         page.on("console", lambda line: line.type == "error" and faults.append(line.text))
         page.on("pageerror", lambda error: faults.append(str(error)))

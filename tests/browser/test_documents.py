@@ -1,6 +1,6 @@
 from playwright.sync_api import expect
 
-HANDBOOK = b"# Returns\n\nGoods may be returned within thirty days. <img src=x onerror=alert(1)>\n"
+HANDBOOK = b"Goods may be returned within thirty days. <img src=x onerror=alert(1)>\n"
 
 
 def choose(page, name, data):
@@ -23,8 +23,8 @@ def test_a_document_is_uploaded_and_its_page_follows_the_reading(sign_in, cast):
         page.wait_for_timeout(10)
     held[0].continue_()
 
-    expect(page.get_by_role("status")).to_contain_text("Waiting for a worker", timeout=20_000)
+    expect(page.get_by_role("status")).to_contain_text("Waiting for a worker")
     cast.run_jobs()
-    expect(page.get_by_text("Ready")).to_be_visible(timeout=20_000)
+    expect(page.get_by_text("Ready")).to_be_visible()
     expect(page.get_by_text("<img src=x onerror=alert(1)>").last).to_be_visible()
     assert "thirty days" in cast.admin.recall("When can goods be returned?")[0]

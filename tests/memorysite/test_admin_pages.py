@@ -68,6 +68,10 @@ OPEN_TO = {
     "people": MANAGERS,
     "people_invite": MANAGERS,
     "playground": MANAGERS,
+    "policy": MANAGERS,
+    "reflection_conflict_changelist": READERS,
+    "reflection_run_changelist": READERS,
+    "schedules": MANAGERS,
     "usage": MANAGERS,
     "tenants_agent_changelist": EVERYONE,
     "tenants_agent_change": EVERYONE,
@@ -86,10 +90,11 @@ OPEN_TO = {
 # They show no rows. None is the route that catches unknown addresses.
 WAYS_IN_AND_OUT = {"login", "logout", "app_list", None}
 # The further routes of these pages are walked by the pages' own tests.
-WALKED_ELSEWHERE = ("graph_", "people_", "playground_")
+WALKED_ELSEWHERE = ("graph_", "people_", "playground_", "reflection_")
 LISTS = [
     f"{app}/{model}/"
     for app, model, _ in (name.split("_") for name in OPEN_TO if name.endswith("_changelist"))
+    if app != "reflection"
 ]
 MARKUP = '<img src=x>{{ 7|add:7 }}"'
 
