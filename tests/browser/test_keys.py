@@ -11,7 +11,6 @@ def test_an_owner_makes_a_key_that_is_shown_once_and_works_until_revoked(sign_in
     page.keyboard.press("Enter")
 
     expect(page.get_by_role("button", name="Copy")).to_be_focused()
-    page.wait_for_load_state()
     page.keyboard.press("Enter")
     expect(page.get_by_role("button", name="Copied")).to_be_visible()
     key = page.evaluate("navigator.clipboard.readText()")

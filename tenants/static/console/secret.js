@@ -8,6 +8,9 @@ history.replaceState(null, "", secret.dataset.keyPage);
 // The browser may keep this page in memory for its Back button.
 addEventListener("pagehide", () => (secret.textContent = "No longer shown."));
 
+// Unfold hides the page until it has its theme, so `autofocus` would find nothing to focus.
+addEventListener("load", () => copy.focus());
+
 copy.addEventListener("click", async () => {
   getSelection().selectAllChildren(secret);
   try {
