@@ -1,7 +1,7 @@
 """Living through a plan in a tenant of its own, by the product's actions. Needs Django set up."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from datetime import datetime
 from uuid import UUID, uuid4
 
@@ -193,7 +193,7 @@ class Life:
         )
 
 
-def _latest(memory_id: UUID, successor: dict[UUID, UUID | None]) -> UUID:
+def _latest(memory_id: UUID, successor: Mapping[UUID, UUID]) -> UUID:
     while later := successor.get(memory_id):
         memory_id = later
     return memory_id
