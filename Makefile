@@ -19,6 +19,7 @@ WHEEL_IF_NEEDED = if $(BIN)/python -m memorysite.runtime.needs_wheel $(1); then 
 
 .PHONY: run test lint install lock postgres
 .PHONY: bench-recall bench-recall-extracted bench-facts bench-documents bench-extraction
+.PHONY: bench-conflicts bench-year bench-reflection bench-console
 
 # exec, so that the signal which make passes on reaches `up` and not a shell.
 run: $(INSTALLED)
@@ -55,6 +56,19 @@ bench-extraction: postgres
 
 bench-documents: postgres
 	$(BIN)/python -m benchmarks.documents $(ARGS)
+
+bench-conflicts: postgres
+	$(BIN)/python -m benchmarks.conflicts $(ARGS)
+
+bench-year: postgres
+	$(if $(DATA),,$(error Name the LoCoMo file: make bench-year DATA=path))
+	$(BIN)/python -m benchmarks.year "$(DATA)" $(ARGS)
+
+bench-reflection: postgres
+	$(BIN)/python -m benchmarks.reflection_scale $(ARGS)
+
+bench-console: postgres
+	$(BIN)/python -m benchmarks.console $(ARGS)
 
 install: $(INSTALLED)
 
