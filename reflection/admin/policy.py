@@ -148,7 +148,7 @@ def _outlook(actor: Actor, policy: Policy | None = None) -> dict[str, Any]:
 
 def _series(counts: Sequence[Forecast], suffix: str, *, is_dashed: bool = False) -> list[Series]:
     return [
-        Series(f"Active{suffix}", [each.active for each in counts], "good", is_dashed),
+        Series(f"Active{suffix}", [each.active for each in counts], "accent", is_dashed),
         Series(f"Cleared{suffix}", [each.cleared for each in counts], "danger", is_dashed),
     ]
 

@@ -1,5 +1,6 @@
 """The review queue: conflicts, and entities that may be one, decided one after another."""
 
+from collections.abc import Callable
 from typing import Any
 from urllib.parse import urlencode
 from uuid import UUID
@@ -10,15 +11,15 @@ from django.http import HttpRequest, HttpResponse, QueryDict
 from django.shortcuts import redirect
 from django.urls import URLPattern
 
-from graph.actions import review as merges
 from reflection.access import conflicts
 from reflection.actions import decide
 from reflection.admin import review_bulk, review_merges, review_story
+from reflection.admin.review_bulk import Result
 from reflection.admin.review_filters import FILTERS
 from reflection.admin.review_forms import decision_in, in_words, seen_at, text_in
 from reflection.admin.review_words import KINDS, OUTCOMES
 from reflection.models import Conflict
-from tenants import clock
+from tenants import clock, errors
 from tenants.actors import Actor
 from tenants.admin.display import count_up_to
 from tenants.admin.filters import as_id
@@ -27,11 +28,11 @@ from tenants.admin.paging import leaf_of
 from tenants.admin.section import Section
 from tenants.admin.site import opens_own_transactions
 from tenants.admin.visits import actor_of
-from tenants.errors import Invalid, NotFound, Problem
+from tenants.errors import Invalid, Problem
 from tenants.rls import tenant_transaction
 
-# The badge is counted for every page of the console.
-_MOST_IN_BADGE = 999
+# The badge is counted for every page. Seeing whether a merge is visible took 0.1 ms for each.
+_MOST_CONFLICTS, _MOST_MERGES = 999, 99
 # In the session, for the next page alone: what was just decided, so that a key can undo it.
 _JUST_DECIDED = "review_just_decided"
 
@@ -40,7 +41,7 @@ class ReviewQueue(Section[Conflict]):
     icon = "fact_check"
     menu = Menu.WORK
     heading = "Review queue"
-    summary = "What your agents remember in two ways, and what they doubt. A person decides."
+    summary = "Contradictions, changes and challenged memories that wait for a person."
     filters = FILTERS
     change_list_template = "console/review.html"
     list_select_related = ["subject", "assignee"]
@@ -50,10 +51,13 @@ class ReviewQueue(Section[Conflict]):
         return conflicts.is_reviewer(actor)
 
     def badge(self, actor: Actor) -> str:
-        count = 0
-        for rows in (conflicts.queue(actor), review_merges.waiting(actor)):
-            count += rows.order_by().values("pk")[: _MOST_IN_BADGE + 1 - count].count()
-        return f"{_MOST_IN_BADGE}+" if count > _MOST_IN_BADGE else str(count or "")
+        parts = (
+            count_up_to(conflicts.queue(actor), _MOST_CONFLICTS),
+            count_up_to(review_merges.waiting(actor), _MOST_MERGES),
+        )
+        total = sum(int(part.removesuffix("+")) for part in parts)
+        is_cut_short = any(part.endswith("+") for part in parts)
+        return f"{total:,}{'+' if is_cut_short else ''}" if total else ""
 
     def rows(self, actor: Actor) -> QuerySet[Conflict]:
         return conflicts.conflicts(actor)
@@ -100,29 +104,37 @@ class ReviewQueue(Section[Conflict]):
             }
             return self._page(request, "console/review_conflict.html", context)
 
+    @opens_own_transactions
     def merges_page(self, request: HttpRequest) -> HttpResponse:
         actor = actor_of(request)
-        leaf = leaf_of(review_merges.in_full(actor), request, self.list_per_page)
-        context = {
-            "title": self.heading,
-            "summary": self.summary,
-            "leaf": leaf,
-            "lines": review_merges.lines(leaf.rows, actor),
-        }
-        return self._page(request, "console/review_merges.html", context | self._tabs(actor))
+        if request.method == "POST":
+            if (result := _in_bulk(request, review_bulk.answer_merges)) and result.done:
+                messages.success(request, result.summary)
+            return redirect(self.url("merges"))
+        with tenant_transaction(actor.tenant.id):
+            leaf = leaf_of(review_merges.in_full(actor), request, self.list_per_page)
+            context = self._tabs(actor) | {
+                "title": self.heading,
+                "summary": self.summary,
+                "leaf": leaf,
+                "lines": review_merges.lines(leaf.rows, actor),
+                "bulk": {"Entities": review_merges.ANSWERS.items()},
+            }
+            return self._page(request, "console/review_merges.html", context)
 
     def merge_page(self, request: HttpRequest, row_id: UUID) -> HttpResponse:
         actor = actor_of(request)
         rows = review_merges.waiting(actor)
         row = review_merges.in_full(actor).filter(id=row_id).first()
         try:
-            if row and request.method == "POST":
-                messages.success(request, _answer_merge(row_id, request.POST, actor))
+            if request.method == "POST":
+                done = review_merges.answer(row_id, request.POST.get("outcome", ""), actor)
+                messages.success(request, done)
                 return self._after_merge(rows, row_id)
-        except NotFound:
-            row = None
-        if row is None or not (shown := review_merges.lines([row], actor)):
-            messages.warning(request, _already_answered(row_id, actor))
+            if row is None or not (shown := review_merges.lines([row], actor)):
+                raise review_merges.refusal(row_id, actor)
+        except errors.Conflict as problem:
+            messages.warning(request, problem.detail)
             return self._after_merge(rows, row_id)
         context = self._neighbours(rows, row_id, "merge") | {
             "title": "Are these the same?",
@@ -155,13 +167,8 @@ class ReviewQueue(Section[Conflict]):
 
     def _act_on_many(self, request: HttpRequest) -> HttpResponse:
         listing = redirect(self.url("changelist") + _query(request))
-        try:
-            result = review_bulk.perform(request.POST, actor_of(request))
-        except Invalid as problem:
-            messages.error(request, in_words(problem.field, problem.detail))
+        if (result := _in_bulk(request, review_bulk.perform)) is None:
             return listing
-        for reason, count in result.refusals.most_common():
-            messages.warning(request, f"{count} not {result.verb}: {reason}")
         if result.done and result.verb == "decided":
             _offer_undo(request, result.done, result.summary)
         elif result.verb == "undone" and len(result.done) == result.asked == 1:
@@ -191,13 +198,13 @@ class ReviewQueue(Section[Conflict]):
             "url": self.url(page, row_id) + query,
             "back_url": newer and self.url(page, newer) + query,
             "skip_url": following and self.url(page, following) + query,
-            "count": count_up_to(rows, _MOST_IN_BADGE),
+            "count": count_up_to(rows, _MOST_CONFLICTS if rows.model is Conflict else _MOST_MERGES),
         }
 
     def _tabs(self, actor: Actor) -> dict[str, Any]:
         return {
             "conflict_count": count_up_to(conflicts.queue(actor)),
-            "merge_count": count_up_to(review_merges.waiting(actor), _MOST_IN_BADGE),
+            "merge_count": count_up_to(review_merges.waiting(actor), _MOST_MERGES),
         }
 
     def _shared(self, request: HttpRequest) -> dict[str, Any]:
@@ -236,20 +243,13 @@ def _assignee(sent: QueryDict) -> UUID | None:
     return as_id(given)
 
 
-def _answer_merge(suggestion_id: UUID, sent: QueryDict, actor: Actor) -> str:
-    match sent.get("outcome"):
-        case "merge":
-            merges.accept(suggestion_id, actor=actor)
-            return "Merged. They are now one entity."
-        case "keep_apart":
-            merges.reject(suggestion_id, actor=actor)
-            return "Kept apart. They are not offered again."
-    raise Invalid("Choose whether to merge them or to keep them apart.")
-
-
-def _already_answered(suggestion_id: UUID, actor: Actor) -> str:
-    answer = conflicts.answer_to_merge(actor, suggestion_id)
-    if answer is None:
-        raise NotFound("There is no suggestion with this id that you may read.")
-    how = "merged them" if answer.action == "suggestion.accepted" else "kept them apart"
-    return f"{answer.actor_name} has already decided on that pair, and {how}."
+def _in_bulk(request: HttpRequest, act: Callable[[QueryDict, Actor], Result]) -> Result | None:
+    """Do it, and tell of whatever was refused."""
+    try:
+        result = act(request.POST, actor_of(request))
+    except Invalid as problem:
+        messages.error(request, in_words(problem.field, problem.detail))
+        return None
+    for reason, count in result.refusals.most_common():
+        messages.warning(request, f"{count} not {result.verb}: {reason}")
+    return result

@@ -1,7 +1,9 @@
-"""One action on many conflicts. Each has its own transaction, so one refusal stops no other."""
+"""One action on many rows. Each has its own transaction, so one refusal stops no other."""
 
 from collections import Counter
+from collections.abc import Callable, Container
 from dataclasses import dataclass, field
+from functools import partial
 from uuid import UUID
 
 from django.contrib.admin.helpers import ACTION_CHECKBOX_NAME
@@ -10,6 +12,7 @@ from django.http import QueryDict
 
 from reflection.access import conflicts
 from reflection.actions import decide
+from reflection.admin import review_merges
 from reflection.admin.review_filters import assignees
 from reflection.admin.review_forms import seen_at, text_in
 from reflection.admin.review_words import OUTCOMES
@@ -57,32 +60,47 @@ def choices(actor: Actor) -> dict[str, list[tuple[str, str]]]:
 
 def perform(sent: QueryDict, actor: Actor) -> Result:
     """Call it outside a transaction."""
-    action = sent.get("action", "")
-    ids = list(dict.fromkeys(filter(None, map(as_id, sent.getlist(ACTION_CHECKBOX_NAME)))))
     with tenant_transaction(actor.tenant.id):
         offered = {value for group in choices(actor).values() for value, _ in group}
-    if action not in offered:
-        raise Invalid("Choose what to do with the conflicts that you selected.")
-    if not 0 < len(ids) <= MOST_AT_ONCE:
-        raise Invalid(f"Select from 1 to {MOST_AT_ONCE} conflicts.")
+    action, ids = _request(sent, offered)
     note, seen = checked(Note, text_in(sent, "note"), field="note"), seen_at(sent)
-    is_assignment = action.startswith(_ASSIGN)
-    result = Result("assigned" if is_assignment else "undone" if action == UNDO else "decided")
-    # Newest first, since a later decision may rest on an earlier one and must be undone before it.
-    for conflict_id in reversed(ids) if action == UNDO else ids:
+    if action.startswith(_ASSIGN):
+        person_id = as_id(action.removeprefix(_ASSIGN))
+        return _each("assigned", ids, partial(decide.assign, person_id=person_id, actor=actor))
+    if action == UNDO:
+        # Backwards, since a decision may rest on the one before it.
+        return _each(
+            "undone", ids[::-1], partial(decide.undo, note=note, seen_at=seen, actor=actor)
+        )
+    return _each("decided", ids, partial(_decide, action=action, note=note, actor=actor))
+
+
+def answer_merges(sent: QueryDict, actor: Actor) -> Result:
+    action, ids = _request(sent, review_merges.ANSWERS)
+    return _each("decided", ids, partial(review_merges.answer, outcome=action, actor=actor))
+
+
+def _request(sent: QueryDict, offered: Container[str]) -> tuple[str, list[UUID]]:
+    action = sent.get("action", "")
+    ids = list(dict.fromkeys(filter(None, map(as_id, sent.getlist(ACTION_CHECKBOX_NAME)))))
+    if action not in offered:
+        raise Invalid("Choose what to do with those that you selected.")
+    if not 0 < len(ids) <= MOST_AT_ONCE:
+        raise Invalid(f"Select from 1 to {MOST_AT_ONCE} rows.")
+    return action, ids
+
+
+def _each(verb: str, ids: list[UUID], act: Callable[[UUID], object]) -> Result:
+    result = Result(verb)
+    for row_id in ids:
         try:
-            if is_assignment:
-                decide.assign(conflict_id, as_id(action.removeprefix(_ASSIGN)), actor=actor)
-            elif action == UNDO:
-                decide.undo(conflict_id, note=note, seen_at=seen, actor=actor)
-            else:
-                _decide(conflict_id, action, note, actor)
+            act(row_id)
         except Problem as problem:
             result.refusals[problem.detail] += 1
         except DatabaseError as error:
             result.refusals[database_refusal(error).detail] += 1
         else:
-            result.done.append(conflict_id)
+            result.done.append(row_id)
     return result
 
 

@@ -57,8 +57,7 @@ class ByAssignee(ChoiceFilter):
     unset = "Anyone"
 
     def options(self, actor: Actor) -> list[tuple[Any, str]]:
-        others = [each for each in assignees(actor) if each[0] != str(actor.id)]
-        return [("me", "Me"), ("nobody", "Nobody"), *others]
+        return [("me", "Me"), ("nobody", "Nobody"), *assignees(actor)]
 
     def condition(self, value: str) -> Q:
         named = {"me": actor_of(self.request).id, "nobody": None}

@@ -159,7 +159,8 @@ def _message_behind(memory: Memory, actor: Actor) -> Memory | None:
     said = oversight.sources(actor, memory).filter(position__isnull=False)
     said = said.exclude(state=State.CLEARED)
     # Other sources may only explain a pronoun.
-    return said.filter(id=memory.origin).first() or said.order_by("-id").first()
+    origin = said.filter(id=memory.origin).first() if memory.origin else None
+    return origin or said.order_by("-id").first()
 
 
 def _around(turn: Memory, actor: Actor) -> list[Memory]:

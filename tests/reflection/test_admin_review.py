@@ -9,6 +9,7 @@ from django.test import Client
 from django.test.utils import CaptureQueriesContext
 
 from graph.models import Suggestion
+from reflection.admin import review
 from reflection.admin.review_bulk import MOST_AT_ONCE
 from reflection.models import Conflict, ConflictEntry
 from tenants import clock
@@ -265,13 +266,25 @@ def test_a_reviewer_answers_an_entity_merge_once(cast, rita, outcome, names, how
     assert f"{rita.email} has already decided on that pair, and {how}." in late.text
 
 
-def test_the_badge_counts_all_that_waits(cast, rita):
+def test_entity_merges_are_answered_in_bulk(cast, rita):
+    (ann, _), (bob, _), (_, taken) = alike(cast), alike(cast, "bob"), alike(cast, "cy")
+    sent = {"action": "merge", "_selected_action": [each.id for each in cast.rows(Suggestion)]}
+    saved(rita.post(taken, {"outcome": "keep_apart"}))
+    page = rita.client.post(f"/admin/{MERGES}", sent, follow=True).text
+    assert "Decided 2 of 3." in page
+    assert f"1 not decided: {rita.email} has already decided" in page
+    assert ann.names(type="person") == bob.names(type="person") == ["Ana"]
+
+
+def test_the_badge_counts_all_that_waits(cast, rita, monkeypatch):
     assert badge(rita) == ""
     superseded(cast)
     disputed(cast)
     alike(cast, "bob")
     saved(rita.post(at(pair(cast, "cy")), {"outcome": "keep_both"}))
     assert (badge(rita), badge(Person(Cast())), badge(Person(cast, "viewer"))) == ("3", "", None)
+    monkeypatch.setattr(review, "_MOST_CONFLICTS", 1)
+    assert badge(rita) == "2+"
 
 
 def test_viewers_other_tenants_and_forged_forms_are_refused(cast, rita):
