@@ -6,8 +6,7 @@ from pydantic import AfterValidator, Field, StringConstraints
 
 from memories.inputs import Content
 from tenants.inputs import Input, Time, text_fault
-
-NOTE_CHARACTERS = 2_000
+from tenants.limits import NOTE_CHARACTERS
 
 
 def _storable(text: str) -> str:

@@ -22,8 +22,6 @@ from tenants.inputs import Input, RealText
 from tenants.models import Capability
 from tenants.rls import tenant_transaction
 
-NOTE_CHARACTERS = 1_000
-
 
 class NewFeedback(Input):
     recall_id: UUID = Field(description="From the answer to a search, or to a request for context")
@@ -32,7 +30,9 @@ class NewFeedback(Input):
     memory_ids: Annotated[list[UUID], Field(min_length=1, max_length=limits.RESULTS)] | None = (
         Field(None, description="By default the relevant results, or the first one for `wrong`")
     )
-    note: Annotated[str, StringConstraints(max_length=NOTE_CHARACTERS), RealText] | None = None
+    note: Annotated[str, StringConstraints(max_length=limits.NOTE_CHARACTERS), RealText] | None = (
+        None
+    )
 
     @field_validator("memory_ids")
     @classmethod

@@ -171,7 +171,7 @@ def test_bad_input_is_refused_whole(cast, memories):
         ({"memory_ids": [shed["id"]] * 201}, "memory_ids"),
         ({"memory_id": shed["id"], "memory_ids": [shed["id"]]}, "memory_ids"),
         ({"note": "a\x00"}, "note"),
-        ({"note": "a" * 1001}, "note"),
+        ({"note": "a" * 2001}, "note"),
         ({"stars": 5}, "stars"),
     ]:
         response = judge(cast.owner, found, **{"verdict": "helpful"} | fields)
