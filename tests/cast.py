@@ -4,11 +4,12 @@ import json
 import threading
 import uuid
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
 from datetime import timedelta
 from functools import cached_property
 from urllib.parse import quote
 
-from django.db import connection
+from django.db import connection, transaction
 from django.test import Client
 
 from memorysite.onboarding import found_tenant
@@ -111,6 +112,23 @@ def later(**span):
 
 def from_now(**span):
     return (clock.now() + timedelta(**span)).isoformat()
+
+
+@contextmanager
+def undone():
+    """A context whose writes are rolled back, so that one tenant can serve many tests."""
+    with transaction.atomic():
+        yield
+        transaction.set_rollback(True)
+
+
+def filled(value, names):
+    """A body or a query, with each "{name}" in it replaced. Bytes need not be valid JSON."""
+    if isinstance(value, dict):
+        return json.loads(filled(json.dumps(value).encode(), names))
+    for name in names if value else ():
+        value = value.replace(f"{{{name}}}".encode(), json.dumps(str(names[name]))[1:-1].encode())
+    return value
 
 
 def at_once(count, act):

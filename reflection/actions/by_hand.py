@@ -34,6 +34,7 @@ _NEVER_CLEARED = _STAYS_ACTIVE | {
     "source": "It is the source of a live fact, and so is not cleared. Clear that first, or "
     "delete this.",
 }
+_NOT_NOW = "It cannot be cleared at present. Delete it instead."
 
 
 def pin(memory_id: UUID, *, actor: Actor) -> Edited:
@@ -123,9 +124,10 @@ def _has_fresher_sibling(fact: Memory) -> bool:
 
 
 def _refuse_protected(memory: Memory, refusals: dict[str, str], actor: Actor) -> None:
-    for protection in forecast.curve(actor, memory.id).protections:
+    for protection in forecast.protections(memory, actor):
         if protection in refusals:
-            raise Conflict(refusals[protection])
+            is_hidden = protection == "disputed" and not access.is_disputed(actor, memory)
+            raise Conflict(_NOT_NOW if is_hidden else refusals[protection])
 
 
 def _put(memory: Memory, state: State, reason: str) -> None:

@@ -9,7 +9,7 @@ from django.db import transaction
 from django.db.models import Count
 from pydantic import BaseModel, Field
 
-from memories.access import memories, memory_for
+from memories.access import is_disputed, memories, memory_for
 from memories.models import Memory, State, Tier
 from memories.retention import retention
 from reflection import fading
@@ -109,9 +109,23 @@ def timeline(
 
 
 def curve(actor: Actor, memory_id: UUID, policy: Policy | None = None) -> Curve:
+    """Who reads only one side of a conflict is not told of it."""
     require(actor, Capability.READ)
     with tenant_transaction(actor.tenant.id):
         memory = memory_for(actor, memory_id, Permission.READ)
+        found = _curve(memory, policy, actor)
+    if "disputed" in found.protections and not is_disputed(actor, memory):
+        found.protections.remove("disputed")
+    return found
+
+
+def protections(memory: Memory, actor: Actor) -> list[str]:
+    """All of them, to enforce and not to show."""
+    return _curve(memory, None, actor).protections
+
+
+def _curve(memory: Memory, policy: Policy | None, actor: Actor) -> Curve:
+    with tenant_transaction(actor.tenant.id):
         policy = policy or access.policy(actor)
         links = access.links_from([memory.id])
         citing = [access.id_of(each) for each in links["memory"].tolist()]
@@ -123,12 +137,12 @@ def curve(actor: Actor, memory_id: UUID, policy: Policy | None = None) -> Curve:
         None if is_tombstone else _moment(times[place])
         for times in (table.dormant_at, table.decayed_at, table.cleared_at)
     ]
-    protections = [str(shield.name).lower() for shield in Shield(int(curves["shields"][place]))]
+    reasons = [str(shield.name).lower() for shield in Shield(int(curves["shields"][place]))]
     if table.tier[place] == Level.LONG_TERM:
-        protections.append("long_term")
+        reasons.append("long_term")
     is_live = links["expires_at"] > clock.now().timestamp()
     if (links["keeps"] & ~links["is_merge"] & is_live).any():
-        protections.append("source")
+        reasons.append("source")
     return Curve(
         stability=memory.stability,
         last_used_at=memory.last_used_at,
@@ -139,7 +153,7 @@ def curve(actor: Actor, memory_id: UUID, policy: Policy | None = None) -> Curve:
         dormant_at=changes[0],
         decayed_at=changes[1],
         cleared_at=changes[2],
-        protections=[] if is_tombstone else protections,
+        protections=[] if is_tombstone else reasons,
         points=[] if is_tombstone else _points(memory, changes),
     )
 

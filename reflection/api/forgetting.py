@@ -15,6 +15,7 @@ from tenants.access import require
 from tenants.api.auth import Request
 from tenants.api.responses import answer, respond, write_once
 from tenants.api.routing import WRITES_ONCE, ServiceRouter
+from tenants.errors import Invalid
 from tenants.idempotency import Answer
 from tenants.inputs import Input, Time
 from tenants.models import Capability
@@ -114,6 +115,9 @@ def forecast_proposal(request: Request, body: Proposal) -> HttpResponse:
     """The same, under a changed policy. It writes nothing."""
     actor = request.auth
     require(actor, Capability.READ)
-    policy = proposed(access.policy(actor), body.policy)
+    try:
+        policy = proposed(access.policy(actor), body.policy)
+    except Invalid as problem:
+        raise Invalid(problem.detail, field=f"policy.{problem.field}") from None
     as_of = actor.tenant.instant(body.as_of, field="as_of")
     return respond(forecast.forecast(actor, as_of, policy))

@@ -21,10 +21,20 @@ def caller(cast):
 
 
 @pytest.mark.parametrize("size", [1, 40])
-def test_a_search_takes_five_round_trips(caller, size):
+def test_a_search_with_no_likely_answer_takes_five_round_trips(caller, size):
     caller.say(*(f"Flight number {n} was late" for n in range(size)), user_id="ada")
+    question = {"query": "Which zebra composed the symphony?", "user_id": "ada", "top_k": size}
+    assert len(caller.search(**question)) == size
     # The key; then subject, scan, results and recall record, each sent with its tenant.
-    assert statements(lambda: caller.search("flight", user_id="ada", top_k=size)) == 1 + 4 * 2
+    assert statements(lambda: caller.search(**question)) == 1 + 4 * 2
+
+
+@pytest.mark.parametrize("size", [1, 40])
+def test_likely_answers_add_one_for_their_associations(caller, size):
+    caller.say(*(f"Flight number {n} was late" for n in range(size)), user_id="ada")
+    question = {"query": "Prefers aisle seats", "user_id": "ada", "top_k": size}
+    assert statements(lambda: caller.search(**question)) == 1 + 5 * 2
+    assert statements(lambda: caller.search(**question, without=["association"])) == 1 + 4 * 2
 
 
 def test_filters_add_no_statement(caller):

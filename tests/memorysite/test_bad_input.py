@@ -7,10 +7,12 @@ import pytest
 
 from memorysite.api import api
 from tenants import limits
-from tests.cast import Cast, ok, refusal
-from tests.graph.viewer import Viewer, furnish, with_ids
+from tests.cast import Cast, filled, ok, refusal, undone
+from tests.graph.viewer import Viewer, furnish
+from tests.reflection.furnishing import reflect_on
 
 TIME = "2024-05-24T13:30:00+02:00"
+FAR = "2999-01-01"
 SUBJECT = {"user_id": "new"}
 SPACE = {"scope": "group", "group": "team"}
 WORDING = {
@@ -20,7 +22,7 @@ WORDING = {
     "metadata": {"a": "b"},
     "importance": 0.5,
     "occurred_at": TIME,
-    "expires_at": "2999-01-01",
+    "expires_at": FAR,
     "pinned": False,
 }
 MESSAGE = {
@@ -34,6 +36,11 @@ MESSAGE = {
 ENTITY = {"name": "Oslo", "type": "place", "aliases": ["Christiania"]}
 RELATION = {"type": "owns", "wording": "has", "negated": False, "weight": 0.5, "valid_from": TIME}
 RELATION |= {"valid_to": "2025-05-24T13:30:00+02:00"}
+POLICY = dict.fromkeys(("decay", "clearing", "learning", "consolidation"), True)
+POLICY |= {"dormant_below": 0.4, "decayed_below": 0.2, "cleared_below": 0.1}
+POLICY |= {"min_active_days": 10, "min_kept_days": 400, "long_term_days": 500}
+FEEDBACK = {"recall_id": "{recall_id}", "verdict": "helpful"}
+RESOLVE = "POST /conflicts/{conflict_id}/resolve"
 # A good body for each route that takes one. The tests spoil one field at a time.
 BODIES = {
     "POST /memories": WORDING | SUBJECT | SPACE,
@@ -68,6 +75,32 @@ BODIES = {
     "POST /user-groups": {"name": "new", "members": ["new"]},
     "PATCH /user-groups/{name}": {"add": ["new"], "remove": ["old"]},
     "POST /grants": {"agent": "default", "permissions": ["read"], "scope": "private"},
+    "POST /memories/{memory_id}/pin": {},
+    "POST /memories/{memory_id}/unpin": {},
+    "POST /memories/{memory_id}/restore": {},
+    "POST /memories/{memory_id}/forget": {"clear": False},
+    "POST /memories/{memory_id}/dispute": {"note": "It has changed"},
+    "POST /feedback": FEEDBACK | {"memory_id": "{memory_id}", "note": "Just so"},
+    RESOLVE: {"outcome": "merge", "content": "Has two bicycles", "note": "She said so"},
+    "POST /conflicts/{conflict_id}/undo": {"note": "A slip"},
+    "PATCH /policy": POLICY,
+    "PUT /policy": POLICY,
+    "POST /policy/forecast": {"as_of": TIME, "policy": POLICY},
+    "POST /runs": {"kind": "decay"},
+    "PUT /schedules/{kind}": {"enabled": True, "every_minutes": 5},
+}
+# With the fields that cannot go in the same body as those.
+EVERY_BODY = [
+    *(pytest.param(route, body, id=route) for route, body in BODIES.items()),
+    ("POST /feedback", FEEDBACK | {"memory_ids": ["{memory_id}"]}),
+    (RESOLVE, {"outcome": "set_dates", "earlier": {"valid_from": TIME, "valid_to": FAR}}),
+    (RESOLVE, {"outcome": "set_dates", "later": {"valid_from": TIME, "valid_to": FAR}}),
+    ("PUT /schedules/{kind}", {"daily_at": "03:30"}),
+]
+# Other ids of the stage to put in the path.
+OTHER_IDS = {
+    "POST /memories/{memory_id}/dispute": {"memory_id": "team_memory_id"},
+    "POST /conflicts/{conflict_id}/undo": {"conflict_id": "decided_id"},
 }
 OPERATIONS = {
     f"{method.upper()} {path}": operation
@@ -77,7 +110,8 @@ OPERATIONS = {
 
 # As JSON text, since most of these have no Python value that would be written so.
 UNSTORABLE = [rb'"a\u0000b"', rb'"a\ud800"', b'"a\xff"', b'"\xed\xa0\x80"', b"NaN", b"-1e999"]
-BAD_TEXT = ["", " \t\n\u00a0", "\u200b", "x" * (limits.CONTENT_CHARACTERS + 1), 7, True, ["a"]]
+BLANK = ["", " \t\n\u00a0", "\u200b"]
+BAD_TEXT = [*BLANK, "x" * (limits.CONTENT_CHARACTERS + 1), 7, True, ["a"]]
 BAD_TIMES = ["2023-02-29", "2024-01-01T25:00", "0001-01-01T00:00+14:00", "9999-12-31T23:59-12:00"]
 BAD_BY_TYPE = {
     str: BAD_TEXT,
@@ -90,17 +124,24 @@ BAD_BY_TYPE = {
 FREE_FORM = ("metadata", "filter")
 
 
+def is_good_after_all(route, field, value):
+    if (route, field) == ("POST /documents", "content"):  # its limit is a document's
+        return len(str(value)) > limits.CONTENT_CHARACTERS
+    if field == "note" and route != "POST /feedback":  # blank is its default, and means none
+        return value in BLANK
+    return field.endswith("_days") and value == 0
+
+
 class Stage:
     def __init__(self):
         self.cast = cast = Cast()
         assert cast.owner.key
         self.caller = cast.key("owner", capabilities=["read", "write", "delete", "admin"])
-        memory = self.caller.remember("Likes coffee")
         document = ok(self.caller.post("/documents", name="menu", content="We serve coffee."))
-        cast.run_jobs()
+        self.names = reflect_on(cast, "coffee", user_id="ann") | {"kind": "decay"}
         self.caller.say("Hello")
         ok(self.caller.post("/user-groups", name="club", members=["ann"]))
-        self.names = {"memory_id": memory["id"], "job_id": memory["id"], "session_id": "chat"}
+        self.names |= {"job_id": document["job_id"], "session_id": "chat"}
         self.names |= {"user_id": "ann", "name": "club", "agent": "default"}
         self.names["document_id"] = document["id"]
         self.names |= furnish(Viewer(cast, self.caller), "tea")
@@ -109,12 +150,13 @@ class Stage:
         method, path = route.split()
         if path.endswith("/paths") and "to=" not in query:
             query += f"{'&' if query else '?'}to={self.names['other_id']}"
-        path = path.format(**self.names | names) + query
-        return self.caller.request(method, path, with_ids(body, self.names), headers=headers)
+        others = {name: self.names[other] for name, other in OTHER_IDS.get(route, {}).items()}
+        path = path.format(**self.names | others | names) + query
+        return self.caller.request(method, path, filled(body, self.names), headers=headers)
 
 
 @pytest.fixture(scope="module")
-def shared_stage(database):
+def shared_stage(database, parser):
     return Stage()
 
 
@@ -162,33 +204,33 @@ def test_every_route_that_takes_a_body_is_covered():
     assert {route for route in OPERATIONS if "requestBody" in OPERATIONS[route]} == set(BODIES)
 
 
-@pytest.mark.parametrize("route", BODIES)
-def test_the_unspoilt_body_is_accepted(database, route):
-    assert Stage().send(route, BODIES[route]).status_code < 300
+@pytest.mark.parametrize(("route", "body"), EVERY_BODY)
+def test_the_unspoilt_body_is_accepted(shared_stage, route, body):
+    with undone():
+        ok(shared_stage.send(route, body))
 
 
-@pytest.mark.parametrize("route", BODIES)
-def test_a_bad_value_in_any_field_is_named(stage, route):
+@pytest.mark.parametrize(("route", "body"), EVERY_BODY)
+def test_a_bad_value_in_any_field_is_named(stage, route, body):
     missed = []
-    for path, good in places(BODIES[route]):
+    for path, good in places(body):
         bad = [] if set(path[:-1]) & set(FREE_FORM) else BAD_BY_TYPE[type(good)]
-        if good in (TIME, WORDING["expires_at"]):
+        if good in (TIME, FAR):
             bad = [*bad, *BAD_TIMES, "yesterday"]
-        if (route, path) == ("POST /documents", ("content",)):  # its limit is a document's
-            bad = [each for each in bad if len(str(each)) <= limits.CONTENT_CHARACTERS]
         field = ".".join(map(str, path))
+        bad = [each for each in bad if not is_good_after_all(route, field, each)]
         for text in UNSTORABLE + [json.dumps(each).encode() for each in bad]:
-            response = stage.send(route, spoilt(BODIES[route], path, text))
+            response = stage.send(route, spoilt(body, path, text))
             if response.status_code < 400 or not names(response, field):
                 missed.append((field, text[:30], response.status_code, response.content[:200]))
     assert missed == []
 
 
-@pytest.mark.parametrize("route", BODIES)
-def test_an_unknown_field_is_named_at_any_level(stage, route):
-    objects = [path for path, value in places(BODIES[route]) if isinstance(value, dict)]
+@pytest.mark.parametrize(("route", "body"), EVERY_BODY)
+def test_an_unknown_field_is_named_at_any_level(stage, route, body):
+    objects = [path for path, value in places(body) if isinstance(value, dict)]
     for path in [(), *(path for path in objects if path[-1] not in FREE_FORM)]:
-        response = stage.send(route, spoilt(BODIES[route], (*path, "colour"), b"1"))
+        response = stage.send(route, spoilt(body, (*path, "colour"), b"1"))
         assert refusal(response) == (422, [".".join(map(str, (*path, "colour")))])
 
 
@@ -206,13 +248,25 @@ BROKEN = {
     "too many values": (b'{"a": [' + b"0," * limits.BODY_VALUES + b"0]}", 413),
     "too many bytes": (b" " * (limits.BODY_BYTES + 1), 413),
 }
+NEED_NO_BODY = [
+    *(f"POST /memories/{{memory_id}}/{verb}" for verb in ("pin", "unpin", "restore", "forget")),
+    "POST /memories/{memory_id}/dispute",
+    "POST /conflicts/{conflict_id}/undo",
+]
 
 
 @pytest.mark.parametrize("route", BODIES)
 def test_a_broken_body_is_refused(stage, route):
     headers = {"Idempotency-Key": "k"}
-    got = {name: refusal(stage.send(route, BROKEN[name][0], headers=headers)) for name in BROKEN}
-    assert got == {name: (status, ["body"]) for name, (_, status) in BROKEN.items()}
+    tried = [name for name in BROKEN if name != "empty" or route not in NEED_NO_BODY]
+    got = {name: refusal(stage.send(route, BROKEN[name][0], headers=headers)) for name in tried}
+    assert got == {name: (BROKEN[name][1], ["body"]) for name in tried}
+
+
+@pytest.mark.parametrize("route", NEED_NO_BODY)
+def test_an_optional_body_may_be_left_out(shared_stage, route):
+    with undone():
+        ok(shared_stage.send(route, headers={"Idempotency-Key": "k"}))
 
 
 @pytest.mark.parametrize(
@@ -232,6 +286,11 @@ def distinct(count):
 
 
 LIMITS = [
+    *(
+        (route, "note", limits.NOTE_CHARACTERS, lambda n: "é" * n)
+        for route, body in BODIES.items()
+        if "note" in body
+    ),
     ("POST /memories", "content", limits.CONTENT_CHARACTERS, lambda n: "é" * n),
     ("POST /memories", "user_id", limits.IDENTIFIER_CHARACTERS, lambda n: "é" * n),
     ("POST /memories", "tags", limits.TAGS, distinct),
@@ -262,11 +321,11 @@ LIMITS = [
 
 
 @pytest.mark.parametrize(("route", "field", "limit", "sized"), LIMITS)
-def test_a_limit_may_be_reached_but_not_passed(database, route, field, limit, sized):
-    stage = Stage()
-    ok(stage.caller.post("/users", **SUBJECT))
-    assert names(stage.send(route, BODIES[route] | {field: sized(limit + 1)}), field)
-    assert stage.send(route, BODIES[route] | {field: sized(limit)}).status_code < 300
+def test_a_limit_may_be_reached_but_not_passed(stage, route, field, limit, sized):
+    with undone():
+        ok(stage.caller.post("/users", **SUBJECT))
+        assert names(stage.send(route, BODIES[route] | {field: sized(limit + 1)}), field)
+        ok(stage.send(route, BODIES[route] | {field: sized(limit)}))
 
 
 @pytest.mark.parametrize(
@@ -294,6 +353,20 @@ def test_a_limit_may_be_reached_but_not_passed(database, route, field, limit, si
         ("POST /search", {"filter": {"a": {"like": "b\\"}}}, "filter.a.like"),
         ("POST /search", {"filter": {"AND": []}}, "filter.AND"),
         ("POST /search", {"filter": {"NOT": [1]}}, "filter.NOT.0"),
+        ("POST /feedback", {"verdict": "splendid"}, "verdict"),
+        ("POST /feedback", {"memory_ids": ["{memory_id}"]}, "memory_ids"),
+        ("POST /feedback", {"memory_id": "{entity_id}"}, "memory_id"),
+        (RESOLVE, {"outcome": "overtaken"}, "outcome"),
+        (RESOLVE, {"outcome": "correct"}, "outcome"),
+        (RESOLVE, {"outcome": "keep_both"}, "content"),
+        (RESOLVE, {"content": None}, "content"),
+        (RESOLVE, {"later": {"valid_from": TIME}}, "later"),
+        ("PATCH /policy", {"decayed_below": 0.9}, "decayed_below"),
+        ("PATCH /policy", {"clearing": None}, "clearing"),
+        ("PUT /policy", {"min_kept_days": 10**12}, "min_kept_days"),
+        ("POST /policy/forecast", {"policy": {"cleared_below": 0.9}}, "policy.cleared_below"),
+        ("PUT /schedules/{kind}", {"daily_at": "03:30"}, "body"),
+        ("PUT /schedules/{kind}", {"every_minutes": 10**12}, "every_minutes"),
     ],
 )
 def test_a_request_that_makes_no_sense_is_refused(stage, route, change, field):

@@ -55,7 +55,7 @@ def test_every_post_that_writes_offers_an_idempotency_key(operations):
         if route.startswith("POST")
         and "Idempotency-Key" not in [each["name"] for each in operation["parameters"]]
     ]
-    assert set(without) == {"POST /v1/search", "POST /v1/context"}
+    assert set(without) == {"POST /v1/search", "POST /v1/context", "POST /v1/policy/forecast"}
 
 
 def test_the_manual_lists_every_route_and_limit(operations):

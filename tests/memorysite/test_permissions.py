@@ -2,18 +2,19 @@
 
 import re
 import uuid
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import pytest
-from django.db import transaction
 from django.test import Client
 from django.urls import URLResolver, get_resolver
 
+from memories.models import State
 from memorysite.api import api
 from tenants import jobs
 from tenants.models import Capability
-from tests.cast import Caller, Cast, ok
-from tests.graph.viewer import Viewer, furnish, with_ids
+from tests.cast import Caller, Cast, filled, ok, undone
+from tests.graph.viewer import Viewer, furnish
+from tests.reflection.furnishing import reflect_on, set_against
 
 
 @dataclass(frozen=True)
@@ -27,6 +28,7 @@ class Row:
     pinned: int  # the owner's key, pinned to Bob
     body: dict | None = None
     query: dict | None = None
+    ids: dict = field(default_factory=dict)  # other ids of the stage to put in the path
 
 
 ANN = {"user_id": "ann"}
@@ -34,6 +36,10 @@ NOTE = {"content": "A note", **ANN}
 CHAT = {"session_id": "chat", "messages": [{"role": "user", "content": "Hello"}], **ANN}
 OTHER = "{other_id}"
 RELATION = {"subject": "{entity_id}", "object": OTHER, "type": "located_in"}
+FEEDBACK = {"recall_id": "{recall_id}", "verdict": "helpful"}
+KEEP = {"outcome": "keep_both"}
+OF_THE_TEAM = {"memory_id": "team_memory_id"}
+DECIDED = {"conflict_id": "decided_id"}
 ROWS = {
     "POST /memories": Row("write", 201, 201, 201, 403, NOTE),
     "POST /memories/batch": Row("write", 201, 201, 201, 403, {"memories": [NOTE]}),
@@ -75,6 +81,32 @@ ROWS = {
     "GET /merge-suggestions": Row("read", 200, 200, 200, 403, query=ANN),
     "POST /merge-suggestions/{suggestion_id}/accept": Row("read write", 200, 404, 404, 404),
     "POST /merge-suggestions/{suggestion_id}/reject": Row("read write", 200, 404, 404, 404),
+    "POST /memories/{memory_id}/pin": Row("read write", 200, 404, 404, 404),
+    "POST /memories/{memory_id}/unpin": Row("read write", 200, 404, 404, 404),
+    "POST /memories/{memory_id}/restore": Row("read write", 200, 404, 404, 404),
+    "POST /memories/{memory_id}/forget": Row("read write", 200, 404, 404, 404),
+    "GET /memories/{memory_id}/curve": Row("read", 200, 404, 404, 404),
+    "GET /memories/{memory_id}/associations": Row("read", 200, 404, 404, 404),
+    "GET /memories/{memory_id}/steps": Row("read", 200, 404, 404, 404),
+    "POST /steps/{step_id}/undo": Row("read write", 200, 404, 404, 404),
+    "POST /memories/{memory_id}/confirm": Row("read", 200, 404, 404, 404, ids=OF_THE_TEAM),
+    "POST /memories/{memory_id}/dispute": Row("read", 200, 404, 404, 404, ids=OF_THE_TEAM),
+    "GET /memories/{memory_id}/votes": Row("read", 200, 404, 404, 404, ids=OF_THE_TEAM),
+    "POST /feedback": Row("read write", 200, 404, 404, 404, FEEDBACK),
+    "GET /conflicts": Row("read", 200, 200, 200, 403, query=ANN),
+    "GET /conflicts/{conflict_id}": Row("read", 200, 404, 404, 404),
+    "POST /conflicts/{conflict_id}/resolve": Row("read admin", 200, 404, 404, 403, KEEP),
+    "POST /conflicts/{conflict_id}/undo": Row("read admin", 200, 404, 404, 403, ids=DECIDED),
+    "GET /consolidations": Row("read", 200, 200, 200, 403, query=ANN),
+    "GET /policy": Row("read", 200, 200, 200, 200),
+    "PATCH /policy": Row("admin", 200, 200, 200, 403, {"clearing": False}),
+    "PUT /policy": Row("admin", 200, 200, 200, 403, {"clearing": False}),
+    "GET /policy/forecast": Row("read", 200, 200, 200, 200),
+    "POST /policy/forecast": Row("read", 200, 200, 200, 200, {"policy": {"clearing": False}}),
+    "GET /runs": Row("admin", 200, 200, 200, 403),
+    "POST /runs": Row("admin", 202, 202, 202, 403, {"kind": "decay"}),
+    "GET /schedules": Row("admin", 200, 200, 200, 403),
+    "PUT /schedules/{kind}": Row("admin", 200, 200, 200, 403, {"every_minutes": 5}),
     "GET /users": Row("read", 200, 200, 200, 200),
     "POST /users": Row("read write", 200, 200, 201, 403, ANN),
     "GET /users/{user_id}": Row("read", 200, 200, 404, 404),
@@ -100,7 +132,9 @@ OPEN = {
     "/v1/docs": 200,
     "/v1/openapi.json": 200,
 }
-TESTED_ELSEWHERE = "/admin/"
+# Some lists hold no text, and would give away only these.
+HIDDEN_IDS = ("memory_id", "conflict_id", "decided_id", "summary_id", "step_id", "entity_id")
+TESTED_ELSEWHERE = ("/admin/", "/api/")
 
 
 def paths(patterns, prefix="/"):
@@ -112,17 +146,16 @@ def paths(patterns, prefix="/"):
 class Stage:
     def __init__(self):
         self.cast = cast = Cast()
-        memory = cast.owner.remember("A secret", **ANN)
         cast.owner.say("A secret", **ANN)
         document = ok(cast.owner.post("/documents", name="secret", content="A secret", **ANN))
-        cast.run_jobs()
+        self.names = reflect_on(cast, "secret", **ANN) | {"kind": "decay"}
         ok(cast.owner.post("/user-groups", name="club", members=["ann"]))
         assert cast.teammate.key != cast.stranger.key
         with cast.inside():
             job = jobs.enqueue(cast.owner.actor, "housekeeping")
             job.status = "failed"
             job.save()
-        self.names = {"memory_id": memory["id"], "job_id": job.id, "session_id": "chat"}
+        self.names |= {"job_id": job.id, "session_id": "chat"}
         self.names |= {"user_id": "ann", "name": "club", "agent": "teammate"}
         self.names["document_id"] = document["id"]
         self.names |= furnish(Viewer(cast, cast.owner, **ANN), "secret")
@@ -136,16 +169,14 @@ class Stage:
         """Make the row's request, then undo it, so that one stage serves all the tests."""
         method, path = route.split()
         row = ROWS[route]
-        with transaction.atomic():
-            path = path.format(**self.names | names)
-            body, query = (with_ids(each, self.names | names) for each in (row.body, row.query))
-            response = caller.request(method, path, body, query=query)
-            transaction.set_rollback(True)
-        return response
+        names = self.names | {name: self.names[other] for name, other in row.ids.items()} | names
+        body, query = (filled(each, names) for each in (row.body, row.query))
+        with undone():
+            return caller.request(method, path.format(**names), body, query=query)
 
 
 @pytest.fixture(scope="module")
-def stage(database):
+def stage(database, parser):
     return Stage()
 
 
@@ -200,6 +231,46 @@ def test_others_get_their_status_and_none_of_the_text(stage, route, who):
     response = stage.call(stage.callers[who], route)
     assert response.status_code == getattr(ROWS[route], who)
     assert b"secret" not in response.content
+    assert [name for name in HIDDEN_IDS if str(stage.names[name]) in response.text] == []
     if response.status_code == 404 and "grants" not in route:
         absent = dict.fromkeys(stage.names, uuid.uuid4())
         assert response.content == stage.call(stage.callers[who], route, **absent).content
+
+
+@pytest.mark.parametrize("missing", ["read", "delete", None])
+def test_clearing_needs_delete_where_forgetting_needs_write(stage, missing):
+    held = set(Capability.values) - {missing} if missing else ["read", "delete"]
+    caller = stage.cast.key("owner", capabilities=held)
+    with undone():
+        memory = stage.cast.owner.remember("Parked on level 3", importance=0, **ANN)
+        response = caller.post(f"/memories/{memory['id']}/forget", clear=True)
+    assert response.status_code == (403 if missing else 200)
+
+
+@pytest.mark.parametrize("who", ["stranger", "outsider", "pinned"])
+def test_a_forecast_counts_nothing_that_is_hidden(stage, who):
+    def total(caller, route):
+        return sum(ok(stage.call(caller, route))[state] for state in State.values)
+
+    for route in ("GET /policy/forecast", "POST /policy/forecast"):
+        assert total(stage.cast.owner, route) > total(stage.callers[who], route) == 0
+
+
+def test_who_reads_one_side_of_a_conflict_is_not_told_of_it(cast):
+    shared = cast.owner.remember("Parked on level 3", scope="shared", importance=0, **ANN)
+    conflict = set_against(cast, shared, cast.owner.remember("Parked on level 4", **ANN))
+    path = f"/memories/{shared['id']}"
+
+    def told(caller):
+        refused = caller.post(f"{path}/forget", clear=True)
+        assert refused.status_code == 409
+        return [
+            ok(caller.get(path))["disputed"],
+            "disputed" in ok(caller.get(f"{path}/curve"))["protections"],
+            "conflict" in refused.json()["detail"],
+            ok(caller.get("/conflicts", **ANN))["results"] != [],
+            caller.get(f"/conflicts/{conflict.id}").status_code == 200,
+        ]
+
+    assert told(cast.owner) == [True] * 5
+    assert told(cast.stranger) == [False] * 5

@@ -5,8 +5,9 @@ from django.db import connection
 
 from tenants import jobs
 from tenants.actions import keys, people
-from tenants.models import AuditEntry, Role
+from tenants.models import AuditEntry, Capability, Role
 from tests.cast import from_now, later, ok
+from tests.reflection.furnishing import reflect_on
 
 TEXT = "zqxmarker"
 
@@ -58,6 +59,25 @@ def test_a_write_leaves_a_row_with_no_text_of_the_user(cast, action):
     WRITES[action](cast, memory)
     assert len(cast.rows(AuditEntry, action=action)) == before + 1
     assert "tenants_auditentry" not in cast.tables_with(TEXT)
+
+
+def test_reflection_and_its_routes_leave_rows_with_no_text_of_the_user(cast, parser):
+    ids = reflect_on(cast, TEXT, user_id=TEXT)
+    caller = cast.key("owner", capabilities=Capability.values)
+    ok(caller.post(f"/conflicts/{ids['decided_id']}/undo", note=TEXT))
+    ok(caller.post(f"/conflicts/{ids['conflict_id']}/resolve", outcome="merge", content=TEXT))
+    ok(caller.post(f"/steps/{ids['step_id']}/undo"))
+    ok(caller.post("/runs"))
+    ok(caller.request("PUT", "/schedules/decay", {"every_minutes": 5}))
+    assert {entry.action for entry in cast.rows(AuditEntry)} >= {
+        *("conflict.raised", "conflict.noted", "conflict.resolved", "conflict.reopened"),
+        *("memory.forgotten", "memory.confirmed", "memory.disputed", "memory.challenged"),
+        *("feedback.given", "step.undone", "policy.changed", "schedule.set"),
+        *("run.requested", "run.finished"),
+    }
+    # These outlive a memory's clearing.
+    lasting = {"tenants_auditentry", "tenants_job", "reflection_step", "reflection_run"}
+    assert lasting & cast.tables_with(TEXT) == set()
 
 
 def test_a_row_says_who_did_it_and_with_which_key(cast):

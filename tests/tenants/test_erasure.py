@@ -1,14 +1,20 @@
 from django.apps import apps
 
 from memories.models import Memory, MemorySource, SearchRow
-from tenants.models import ErasedBy, NoEndUserData, Subject
+from tenants.models import Capability, ErasedBy, NoEndUserData, Subject
 from tests.cast import Cast, at_once, later, ok, sql
+from tests.graph.viewer import Viewer, furnish
+from tests.reflection.furnishing import leave_work_waiting, reflect_on
 
 MARKER = "zqxmarker"
 
 
 def once(caller, path, key, **body):
     return ok(caller.request("POST", path, body, headers={"Idempotency-Key": key}))
+
+
+def is_erased(model):
+    return isinstance(getattr(model, "erasure", None), ErasedBy)
 
 
 def leave_traces(cast, user, text):
@@ -36,9 +42,6 @@ def test_every_tenant_table_declares_how_a_user_is_erased_from_it(cast):
 
 
 def test_no_table_that_points_to_a_users_data_claims_to_hold_none():
-    def is_erased(model):
-        return isinstance(getattr(model, "erasure", None), ErasedBy)
-
     pointing = [
         model
         for model in apps.get_models()
@@ -78,6 +81,54 @@ def test_erasure_removes_every_trace_of_a_user_and_nothing_else(cast):
     assert namesake.stored() == elsewhere
 
 
+def test_erasure_empties_every_table_of_reflection_and_the_graph_of_that_user_alone(cast, parser):
+    def erased_tables():
+        tables = {model._meta.db_table for model in apps.get_models() if is_erased(model)}
+        rows = cast.dump()
+        return {t: rows[t] for t in tables if t.startswith(("reflection_", "graph_"))}
+
+    def row_ids(rows):
+        return {row.partition(",")[0] for row in rows}
+
+    found, after_each = {}, {}
+    for user in ("bob", MARKER):
+        found[user] = reflect_on(cast, user, user_id=user)
+        furnish(Viewer(cast, cast.owner, user_id=user), user)
+        with later(days=1):
+            cast.run_jobs()
+        after_each[user] = erased_tables()
+    for ids in found.values():
+        leave_work_waiting(cast, ids)
+    before = erased_tables()
+    theirs = [str(memory.id) for memory in cast.rows(Memory, subject__name=MARKER)]
+    notes = {"reflection_conflict", "reflection_conflictentry", "reflection_feedback"}
+    assert notes <= cast.tables_with(MARKER)
+    assert MARKER in ok(cast.owner.read({"id": found[MARKER]["summary_id"]}))["content"]
+
+    ok(cast.admin.erase(MARKER))
+    cast.run_jobs()
+
+    assert cast.tables_with(MARKER) == set()
+    for table, rows in erased_tables().items():
+        assert set() < set(rows) < set(before[table]), table
+        assert row_ids(after_each["bob"][table]) & row_ids(before[table]) <= row_ids(rows), table
+        assert [row for row in rows if any(each in row for each in theirs)] == [], table
+
+
+def test_a_note_on_common_knowledge_goes_with_the_user_whose_key_wrote_it(cast):
+    memory = cast.owner.remember("The shop opens at nine", scope="shared")
+    ok(cast.owner.post("/users", user_id="ann"))
+    theirs = cast.key("owner", user_id="ann")
+    found = ok(theirs.post("/search", query="When does the shop open?", user_id="ann"))
+    ok(theirs.post("/feedback", recall_id=found["recall_id"], verdict="wrong", note=MARKER))
+    ok(cast.owner.post(f"/memories/{memory['id']}/dispute", note="It opens at ten"))
+    assert cast.tables_with(MARKER) == {"reflection_conflictentry", "reflection_feedback"}
+    ok(cast.admin.erase("ann"))
+    cast.run_jobs()
+    assert cast.tables_with(MARKER) == set()
+    assert cast.tables_with("It opens at ten") == {"reflection_conflictentry"}
+
+
 def test_a_user_is_hidden_before_the_job_runs(cast):
     admin = cast.admin
     memory = once(admin, "/memories", "k", content="Likes tea", user_id="ann")
@@ -95,6 +146,26 @@ def test_a_user_is_hidden_before_the_job_runs(cast):
     assert ok(admin.get("/users"))["results"] == []
     assert ok(admin.get("/user-groups/club"))["members"] == []
     assert pinned.get("/memories").status_code == 401
+
+
+def test_what_reflection_holds_of_a_user_is_hidden_before_the_job_runs(cast, parser):
+    ids = reflect_on(cast, MARKER, user_id="ann")
+    caller = cast.key("owner", capabilities=Capability.values)
+    ok(caller.erase("ann"))
+    assert ok(caller.get("/conflicts", all_users="true"))["results"] == []
+    assert ok(caller.get("/policy/forecast"))["active"] == 0
+    responses = [
+        caller.get(f"/conflicts/{ids['conflict_id']}"),
+        caller.post(f"/conflicts/{ids['decided_id']}/undo"),
+        caller.post(f"/steps/{ids['step_id']}/undo"),
+        caller.post("/feedback", recall_id=ids["recall_id"], verdict="wrong"),
+        caller.post(f"/memories/{ids['team_memory_id']}/dispute"),
+        *(
+            caller.get(f"/memories/{ids['memory_id']}/{part}")
+            for part in ("curve", "steps", "associations", "votes")
+        ),
+    ]
+    assert [response.status_code for response in responses] == [404] * 9
 
 
 def test_a_name_that_is_used_again_starts_afresh(cast):

@@ -6,7 +6,7 @@ from django.db import DatabaseError, connections, transaction
 
 from memories.models import Memory, MemorySource
 from tenants import jobs
-from tenants.actions import people
+from tenants.actions import invitations, people
 from tenants.actions.language_models import Call, record_call, set_model
 from tenants.model_choice import ModelChoice
 from tenants.models import Role
@@ -19,13 +19,19 @@ from tenants.rls import (
 )
 from tests.cast import Cast, at_once, ok, sql
 from tests.graph.viewer import Viewer, furnish
+from tests.reflection.furnishing import leave_work_waiting, reflect_on
 
 BEAT = "Beat's schedule, which serves all tenants"
 UNUSED = "made by a library, and never written"
+BEFORE_A_TENANT = "attempts are counted before a tenant is known"
 OPEN_TABLES = {
     "auth_group": "named by id alone; the name and the members are in isolated tables",
     "auth_group_permissions": UNUSED,
     "auth_permission": "the same for all tenants",
+    "axes_accessattempt": BEFORE_A_TENANT,
+    "axes_accessattemptexpiration": UNUSED,
+    "axes_accessfailurelog": UNUSED,
+    "axes_accesslog": UNUSED,
     "django_admin_log": UNUSED,
     "django_celery_beat_clockedschedule": BEAT,
     "django_celery_beat_crontabschedule": BEAT,
@@ -38,10 +44,12 @@ OPEN_TABLES = {
     "django_session": "read at sign-in, before a tenant is known",
     "guardian_groupobjectpermission": UNUSED,
     "guardian_userobjectpermission": UNUSED,
+    "tenants_throttle": BEFORE_A_TENANT,
+    "tenants_tokenlogin": "a login to /api/, which may serve several tenants",
     "tenants_user": "one login may serve several tenants",
     "tenants_user_user_permissions": UNUSED,
 }
-COUNT = "SELECT count(*) FROM memories_memory"
+COUNT = "SELECT count(*) FROM memories_memory WHERE content = 'Likes green tea'"
 
 
 def unprotected_tables(alias="default"):
@@ -58,6 +66,7 @@ def unprotected_tables(alias="default"):
 def furnished():
     """A tenant with a row in every table."""
     cast = Cast()
+    leave_work_waiting(cast, reflect_on(cast, "tea", user_id="bob"))
     body = {"content": "Likes tea", "user_id": "ann"}
     fact = ok(cast.owner.request("POST", "/memories", body, headers={"Idempotency-Key": "k"}))
     ok(cast.owner.edit(fact, content="Likes green tea"))
@@ -67,6 +76,7 @@ def furnished():
     cast.owner.search("tea", user_id="ann")
     furnish(Viewer(cast, cast.owner, user_id="ann"), "tea")
     people.add_person(f"{cast.slug}@example.com", Role.VIEWER, actor=cast.operator)
+    invitations.invite(f"new.{cast.slug}@example.com", Role.VIEWER, actor=cast.operator)
     set_model(ModelChoice("openai/unused", base_url="http://127.0.0.1:9/v1"), actor=cast.operator)
     record_call(Call("openai/unused", "extraction", False, 1, 1, None), actor=cast.operator)
     with cast.inside():
@@ -76,7 +86,7 @@ def furnished():
 
 
 @pytest.fixture(scope="module")
-def pair(database):
+def pair(database, parser):
     return furnished(), furnished()
 
 
@@ -159,7 +169,7 @@ def test_the_application_role_cannot_go_round_the_policies(database, statement):
 
 def test_the_tenant_ends_with_its_transaction(pair):
     with pair[0].inside():
-        assert sql(COUNT) == [(4,)]
+        assert sql(COUNT) == [(1,)]
     assert sql(COUNT) == [(0,)]
 
 
@@ -172,12 +182,12 @@ def test_the_tenant_ends_with_a_failed_transaction(pair):
 def test_the_tenant_ends_with_its_block_inside_a_longer_transaction(pair):
     with transaction.atomic():
         with pair[0].inside():
-            assert sql(COUNT) == [(4,)]
+            assert sql(COUNT) == [(1,)]
         assert sql(COUNT) == [(0,)]
 
 
 def test_the_tenant_ends_with_a_single_statement(pair):
-    assert tenant_rows(pair[0].tenant_id, COUNT, []) == [(4,)]
+    assert tenant_rows(pair[0].tenant_id, COUNT, []) == [(1,)]
     assert sql(COUNT) == [(0,)]
     assert sql("SHOW synchronous_commit") == [("on",)]
 
