@@ -1,6 +1,7 @@
 """Django's settings. What an operator may change comes from `memorysite.config`."""
 
 from datetime import timedelta
+from importlib.metadata import version
 from pathlib import Path
 from typing import Any
 
@@ -48,13 +49,17 @@ INSTALLED_APPS = [
     "django.contrib.staticfiles",
     "axes",
     "django_celery_beat",
+    "drf_spectacular",
+    "drf_spectacular_sidecar",
     "guardian",
     "ninja",  # as an app it serves Swagger from its own files
+    "rest_framework",
 ]
 
 MIDDLEWARE = [
     "django.middleware.security.SecurityMiddleware",
     "tenants.api.middleware.service_api",
+    "tenants.rest.middleware.management_api",
     "whitenoise.middleware.WhiteNoiseMiddleware",
     "django.contrib.sessions.middleware.SessionMiddleware",
     "django.middleware.common.CommonMiddleware",
@@ -125,6 +130,22 @@ AXES_USERNAME_FORM_FIELD = "username"
 AXES_SENSITIVE_PARAMETERS = ["username", "ip_address", "again", "csrfmiddlewaretoken"]
 AXES_DISABLE_ACCESS_LOG = True
 AXES_ENABLE_ADMIN = AXES_VERBOSE = False
+
+# The views of /api/ name their own classes, in `tenants.rest.views`.
+REST_FRAMEWORK = {"URL_FORMAT_OVERRIDE": None}
+SPECTACULAR_SETTINGS = {
+    "TITLE": "Memorysite management",
+    "DESCRIPTION": "What the console does, for a script. Get a token from POST /api/token/.",
+    "VERSION": version("memorysite"),
+    "OAS_VERSION": "3.1.0",  # as pydantic writes it
+    "POSTPROCESSING_HOOKS": [],
+    "SORT_OPERATIONS": False,
+    "SERVE_AUTHENTICATION": [],
+    "SWAGGER_UI_DIST": "SIDECAR",
+    "SWAGGER_UI_FAVICON_HREF": "SIDECAR",
+    # Swagger would otherwise send the document's address to an outside validator.
+    "SWAGGER_UI_SETTINGS": {"deepLinking": True, "validatorUrl": None},
+}
 
 UNFOLD = {
     "SITE_TITLE": "Memorysite",

@@ -23,6 +23,7 @@ accounts = [
 
 urlpatterns = [
     path("v1/", api.urls),
+    path("api/", include("memorysite.rest")),
     path("admin/", include(accounts)),
     path("admin/", console.site.urls),
     path("healthz", health.healthz),

@@ -9,6 +9,7 @@ from tenants.models.people import Invitation, Membership, Role, User
 from tenants.models.spaces import AgentGrant, GroupGrant, Permission, Scope, Space
 from tenants.models.subjects import Subject, SubjectKind, UserGroupMember
 from tenants.models.tenant import Tenant
+from tenants.models.token_logins import TokenLogin
 from tenants.models.usage import DailyCount, MemoryCount, RateWindow, Throttle
 
 __all__ = [
@@ -41,6 +42,7 @@ __all__ = [
     "Tenant",
     "TenantModel",
     "Throttle",
+    "TokenLogin",
     "User",
     "UserGroupMember",
 ]
