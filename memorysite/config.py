@@ -65,6 +65,7 @@ class Config(BaseSettings):
     llm_api_key: Annotated[str, AfterValidator(model_choice.check_api_key), Field(repr=False)] = ""
     llm_instructions: Annotated[str, AfterValidator(model_choice.check_instructions)] = ""
     llm_timeout: float = Field(default=120, gt=0, le=3600)
+    tenant_model_addresses: Annotated[list[str], NoDecode] = []
     public_url: str | None = None
     proxies: int = Field(default=0, ge=0, le=8)
     smtp_url: Annotated[str, AfterValidator(mail_server.check_url)] | None = Field(None, repr=False)
@@ -103,6 +104,12 @@ class Config(BaseSettings):
         if not all(re.fullmatch(r"\*|[\w.-]+|\[[0-9a-fA-F:.]+\]", name) for name in names):
             raise ValueError("it must be host names with commas between, without scheme or port")
         return names
+
+    @field_validator("tenant_model_addresses", mode="before")
+    @classmethod
+    def _split_addresses(cls, given: str | list[str]) -> list[str]:
+        addresses = given.replace(",", " ").split() if isinstance(given, str) else given
+        return [model_choice.check_base_url(address) for address in addresses]
 
     @field_validator("database_url", "migration_database_url")
     @classmethod

@@ -23,6 +23,7 @@ django_stubs_ext.monkeypatch()
 CONFIG = config.load()
 
 SECRET_KEY = CONFIG.secret_key
+TENANT_MODEL_ADDRESSES = CONFIG.tenant_model_addresses
 ALLOWED_HOSTS = CONFIG.allowed_hosts
 ROOT_URLCONF = "memorysite.urls"
 WSGI_APPLICATION = "memorysite.wsgi.application"

@@ -22,7 +22,7 @@ _KEY = re.compile(r"[\w.=+~-]*", re.ASCII)
 
 
 def allowed_addresses() -> list[str]:
-    return list(getattr(settings, "TENANT_MODEL_ADDRESSES", ()))
+    return list(settings.TENANT_MODEL_ADDRESSES)
 
 
 def may_choose(actor: Actor) -> bool:

@@ -25,4 +25,7 @@ class AuditEntry(TenantModel):
 
     class Meta:
         verbose_name_plural = "audit entries"
-        indexes = [models.Index("tenant", "target_id", name="audit_by_target")]
+        indexes = [
+            models.Index("tenant", "target_id", name="audit_by_target"),
+            models.Index("tenant", "id", name="audit_newest"),
+        ]

@@ -34,7 +34,11 @@ class Job(TenantModel):
     result = models.JSONField(null=True)
 
     class Meta:
-        indexes = [models.Index("tenant", "due_at", condition=OPEN, name="job_due")]
+        indexes = [
+            models.Index("tenant", "due_at", condition=OPEN, name="job_due"),
+            models.Index("tenant", "id", name="job_newest"),
+            models.Index("tenant", "id", condition=Q(status=JobStatus.FAILED), name="job_failed"),
+        ]
         constraints = [
             models.UniqueConstraint(
                 "tenant",

@@ -22,7 +22,10 @@ class Subject(TenantModel):
         constraints = [
             models.UniqueConstraint(fields=["tenant", "kind", "name"], name="subject_name_unique")
         ]
-        indexes = [models.Index("tenant", condition=Q(name=None), name="subject_being_erased")]
+        indexes = [
+            models.Index("tenant", condition=Q(name=None), name="subject_being_erased"),
+            models.Index("tenant", "id", name="subject_newest"),
+        ]
 
     def __str__(self) -> str:
         return self.name or "(being erased)"
