@@ -42,6 +42,7 @@ def test_an_empty_variable_counts_as_unset(load):
         ("MEMORYSITE_WEB_WORKERS", "0"),
         ("MEMORYSITE_LOG_LEVEL", "hunter2"),
         ("MEMORYSITE_ALLOWED_HOSTS", "https://hunter2.example"),
+        ("MEMORYSITE_TENANT_MODEL_ADDRESSES", "https://a.example/v1, https://u:hunter2@b.example"),
         ("MEMORYSITE_EMBEDDER", "best"),
         ("MEMORYSITE_PARSER", "hunter2"),
         ("MEMORYSITE_LLM_MODEL", "hunter2"),
