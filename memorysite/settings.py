@@ -133,7 +133,10 @@ AXES_DISABLE_ACCESS_LOG = True
 AXES_ENABLE_ADMIN = AXES_VERBOSE = False
 
 # The views of /api/ name their own classes, in `tenants.rest.views`.
-REST_FRAMEWORK = {"URL_FORMAT_OVERRIDE": None}
+REST_FRAMEWORK = {
+    "DEFAULT_SCHEMA_CLASS": "drf_spectacular.openapi.AutoSchema",
+    "URL_FORMAT_OVERRIDE": None,
+}
 SPECTACULAR_SETTINGS = {
     "TITLE": "Memorysite management",
     "DESCRIPTION": "What the console does, for a script. Get a token from POST /api/token/.",

@@ -2,6 +2,7 @@ import re
 
 import jsonschema
 import pytest
+from drf_spectacular.checks import schema_check
 from drf_spectacular.drainage import GENERATOR_STATS
 from drf_spectacular.validation import validate_schema
 
@@ -30,6 +31,10 @@ def test_the_document_is_valid_and_has_every_route(document):
     assert referred == set(document["components"]["schemas"])
     assert document["paths"]["/api/token/"]["post"].get("security", [{}]) == [{}]
     assert document["paths"]["/api/"]["get"]["security"] == [{"token": []}, {"session": []}]
+
+
+def test_the_deployment_check_finds_no_fault():
+    assert schema_check(None) == []
 
 
 def test_requests_and_answers_are_as_described(stage, document):
