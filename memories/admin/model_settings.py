@@ -1,6 +1,5 @@
 """The tenant's language model and embedder: which they are, and whether they answer."""
 
-import time
 from collections.abc import Callable
 
 from django import forms
@@ -9,11 +8,9 @@ from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.urls import URLPattern
-from pydantic import BaseModel
 from unfold import widgets
 
-from memories import embedders, language_models
-from memories.embedders import EmbedderUnavailable
+from memories.actions import model_trials
 from tenants import access
 from tenants.actions import own_model
 from tenants.actors import Actor
@@ -23,21 +20,15 @@ from tenants.admin.forms import ConsoleForm, Done
 from tenants.admin.page import Page
 from tenants.admin.site import opens_own_transactions
 from tenants.admin.visits import actor_of
-from tenants.errors import Forbidden, Unavailable
+from tenants.errors import Forbidden
 from tenants.model_choice import INSTRUCTION_CHARACTERS
 from tenants.rls import tenant_transaction
 
 _KEY_CHARACTERS = 1_000
 
 
-class _Readiness(BaseModel):
-    ready: bool
-
-
-def _timed(what: str, call: Callable[[], object]) -> Done:
-    started = time.perf_counter()
-    call()
-    return Done(f"{what} answered in {(time.perf_counter() - started) * 1000:,.0f} ms.")
+def _answered(what: str, milliseconds: float) -> Done:
+    return Done(f"{what} answered in {milliseconds:,.0f} ms.")
 
 
 class TryLanguageModel(ConsoleForm):
@@ -46,11 +37,7 @@ class TryLanguageModel(ConsoleForm):
     explanation = "It is asked one short question, which counts as usage."
 
     def perform(self) -> Done:
-        model = language_models.model_for(self.actor)
-        if model is None:
-            raise Unavailable("This tenant has no language model.")
-        task = 'Reply with {"ready": true}.'
-        return _timed("The language model", lambda: model.ask(task, {}, _Readiness, purpose="test"))
+        return _answered("The language model", model_trials.try_language_model(actor=self.actor))
 
 
 class TryEmbedder(ConsoleForm):
@@ -59,14 +46,7 @@ class TryEmbedder(ConsoleForm):
     explanation = "It is given one short sentence."
 
     def perform(self) -> Done:
-        try:
-            embedder = embedders.load(self.actor.tenant.embedder)
-            return _timed("The embedder", lambda: embedder.embed_query("Is it working?"))
-        except EmbedderUnavailable:
-            # Its reason may name a path of the operator's machine.
-            raise Unavailable(
-                "The embedder failed. The operator can find out why with `memorysite doctor`."
-            ) from None
+        return _answered("The embedder", model_trials.try_embedder(actor=self.actor))
 
 
 class _ChoiceForm(ConsoleForm):

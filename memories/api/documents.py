@@ -68,7 +68,7 @@ class DocumentQuery(SubjectChoice, PageQuery):
     name: Identifier | None = None
 
 
-def _with_text(rows: QuerySet[Document]) -> QuerySet[Any]:
+def with_text(rows: QuerySet[Document]) -> QuerySet[Any]:
     made = Memory.objects.filter(document=OuterRef("id"))
     chunks = made.filter(kind=Kind.CHUNK).values("document").annotate(count=Count("*"))
     summary = made.filter(chunk_number=None)
@@ -92,8 +92,8 @@ def _state(document: Document) -> tuple[Status, str | None]:
     return "ready", None
 
 
-def _present(document: Document, actor: Actor) -> DocumentOut:
-    """For a row from `_with_text`."""
+def document_out(document: Document, actor: Actor) -> DocumentOut:
+    """For a row from `with_text`."""
     space, subject, columns = actor.space(document.space_id), document.subject, vars(document)
     status, error = _state(document)
     return DocumentOut.model_validate(
@@ -114,9 +114,11 @@ def _present(document: Document, actor: Actor) -> DocumentOut:
 
 
 def _accepted(document: Document, actor: Actor) -> Answer:
-    row = _with_text(Document.objects.filter(id=document.id)).get()
+    row = with_text(Document.objects.filter(id=document.id)).get()
     is_own_job = row.job is not None and row.job.agent_id == actor.agent_id
-    out = DocumentAccepted(**dict(_present(row, actor)), job_id=row.job_id if is_own_job else None)
+    out = DocumentAccepted(
+        **dict(document_out(row, actor)), job_id=row.job_id if is_own_job else None
+    )
     # The uploader may not be allowed to read it, and a replay must not show it once it is deleted.
     out.summary = None
     return answer(out, 202, about=[document.subject_id])
@@ -150,16 +152,16 @@ def list_documents(request: Request, query: Query[DocumentQuery]) -> HttpRespons
     rows = access.documents(actor).filter(about(subject_named(actor, query)))
     rows = rows.filter(**query.model_dump(include={"name"}, exclude_none=True))
     with tenant_transaction(actor.tenant.id):
-        return respond(paginate(_with_text(rows), query, lambda row: _present(row, actor)))
+        return respond(paginate(with_text(rows), query, lambda row: document_out(row, actor)))
 
 
 @router.get("/documents/{document_id}", response=DocumentOut)
 def get_document(request: Request, document_id: UUID) -> HttpResponse:
     actor = request.auth
     require(actor, Capability.READ)
-    rows = _with_text(access.documents(actor).filter(id=document_id))
+    rows = with_text(access.documents(actor).filter(id=document_id))
     with tenant_transaction(actor.tenant.id):
-        return respond(_present(one(rows, access.no_such_document(Permission.READ)), actor))
+        return respond(document_out(one(rows, access.no_such_document(Permission.READ)), actor))
 
 
 @router.get("/documents/{document_id}/chunks", response=Page[MemoryRecord])

@@ -7,7 +7,7 @@ from pydantic import Field
 from memories import access
 from memories.actions import documents, reading
 from memories.api import uploads
-from memories.api.documents import DocumentOut, _present, _with_text
+from memories.api.documents import DocumentOut, document_out, with_text
 from memories.records import MemoryRecord
 from memories.rest.places import PlaceQuery, Target
 from memories.rest.showing import page_shown
@@ -30,9 +30,9 @@ class DocumentQuery(PlaceQuery):
 def list_documents(actor: Actor, query: DocumentQuery) -> Page[DocumentOut]:
     exact = query.model_dump(include={"name"}, exclude_none=True)
     rows = access.documents(actor).filter(query.place(actor), **exact)
-    page, cursor = page_of(_with_text(rows), query)
+    page, cursor = page_of(with_text(rows), query)
     reading.record_documents(page, actor=actor)
-    return Page(results=[_present(each, actor) for each in page], next=cursor)
+    return Page(results=[document_out(each, actor) for each in page], next=cursor)
 
 
 @routes.post(
@@ -55,10 +55,10 @@ def upload_document(actor: Actor, request: HttpRequest, query: Target) -> Docume
 
 @routes.get("documents/<uuid:document_id>/")
 def get_document(actor: Actor, document_id: UUID) -> DocumentOut:
-    rows = _with_text(access.documents(actor).filter(id=document_id))
+    rows = with_text(access.documents(actor).filter(id=document_id))
     document = one(rows, access.no_such_document(Permission.READ))
     reading.record_documents([document], actor=actor)
-    return _present(document, actor)
+    return document_out(document, actor)
 
 
 @routes.get("documents/<uuid:document_id>/chunks/")

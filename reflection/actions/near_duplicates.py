@@ -55,7 +55,8 @@ def place_of(memory: Memory) -> tuple[UUID, UUID | None, bool]:
 def are_alike(one: Memory, other: Memory) -> bool:
     return (
         place_of(one) == place_of(other)
-        and one.speaker == other.speaker
+        # What a caller states has no speaker, and may be what anyone said.
+        and len({one.speaker, other.speaker} - {""}) < 2
         and _tell_of_one_time(one, other)
         and say_the_same(one.content, other.content)
     )

@@ -45,7 +45,7 @@ def set_schedule(kind: RunKind, schedule: Schedule, *, actor: Actor) -> Schedule
             kind=kind,
             enabled=schedule.enabled,
             every_minutes=schedule.every_minutes,
-            daily_at=schedule.daily_at and schedule.daily_at.isoformat("minutes"),
+            daily_at=f"{schedule.daily_at:%H:%M}" if schedule.daily_at else None,
         )
     return schedule
 

@@ -82,7 +82,7 @@ class VoteOut(BaseModel):
     created_at: datetime
 
 
-def _present(conflicts: Sequence[Conflict]) -> list[ConflictOut]:
+def conflicts_out(conflicts: Sequence[Conflict]) -> list[ConflictOut]:
     sides = [side for conflict in conflicts for side in conflict.memory_ids]
     links = marks.statings().filter(memory__in=sides).order_by("source")
     messages = defaultdict(list)
@@ -109,7 +109,7 @@ def _one(conflict: Conflict, message_ids: list[UUID]) -> ConflictOut:
     )
 
 
-def _detail(actor: Actor, conflict: Conflict) -> ConflictDetail:
+def conflict_detail(actor: Actor, conflict: Conflict) -> ConflictDetail:
     history = [
         EntryOut(
             kind=EntryKind(entry.kind),
@@ -121,7 +121,7 @@ def _detail(actor: Actor, conflict: Conflict) -> ConflictDetail:
         for entry in access.entries(actor, conflict)
     ]
     return ConflictDetail(
-        **dict(_present([conflict])[0]),
+        **dict(conflicts_out([conflict])[0]),
         memories=records.load(actor, conflict.memory_ids),
         outcomes=list(conflict.outcomes),
         history=history,
@@ -143,7 +143,7 @@ def list_conflicts(request: Request, query: Query[ConflictQuery]) -> HttpRespons
         rows = rows.filter(about(subject_named(actor, query)))
     with tenant_transaction(actor.tenant.id):
         page, cursor = page_of(rows, query)
-        return respond(Page(results=_present(page), next=cursor))
+        return respond(Page(results=conflicts_out(page), next=cursor))
 
 
 @router.get("/conflicts/{conflict_id}", response=ConflictDetail)
@@ -151,7 +151,7 @@ def get_conflict(request: Request, conflict_id: UUID) -> HttpResponse:
     actor = request.auth
     require(actor, Capability.READ)
     with tenant_transaction(actor.tenant.id):
-        return respond(_detail(actor, access.conflict_for(actor, conflict_id)))
+        return respond(conflict_detail(actor, access.conflict_for(actor, conflict_id)))
 
 
 @router.post("/conflicts/{conflict_id}/resolve", response=ConflictDetail, openapi_extra=WRITES_ONCE)
@@ -163,7 +163,7 @@ def resolve_conflict(request: Request, conflict_id: UUID, body: Decision) -> Htt
     def write() -> Answer:
         with tenant_transaction(actor.tenant.id):
             conflict = decide.resolve(conflict_id, body, encoded=encoded, actor=actor)
-            return answer(_detail(actor, conflict), 200, about=[conflict.subject_id])
+            return answer(conflict_detail(actor, conflict), 200, about=[conflict.subject_id])
 
     return write_once(request, write)
 
@@ -176,7 +176,7 @@ def undo_conflict(request: Request, conflict_id: UUID, body: Remark = _NO_REMARK
     def write() -> Answer:
         with tenant_transaction(actor.tenant.id):
             conflict = decide.undo(conflict_id, note=body.note, actor=actor)
-            return answer(_detail(actor, conflict), 200, about=[conflict.subject_id])
+            return answer(conflict_detail(actor, conflict), 200, about=[conflict.subject_id])
 
     return write_once(request, write)
 

@@ -40,7 +40,7 @@ class ConsolidationOut(BaseModel):
     created_at: datetime
 
 
-def _out(row: Consolidation) -> ConsolidationOut:
+def consolidation_out(row: Consolidation) -> ConsolidationOut:
     fields = {name: getattr(row, name) for name in ConsolidationOut.model_fields}
     return ConsolidationOut(**fields | {"ending": row.ending or None})
 
@@ -53,4 +53,4 @@ def list_consolidations(request: Request, query: Query[ConsolidationQuery]) -> H
     if query.accepted is not None:
         rows = rows.filter(accepted=query.accepted)
     with tenant_transaction(actor.tenant.id):
-        return respond(paginate(rows, query, _out))
+        return respond(paginate(rows, query, consolidation_out))

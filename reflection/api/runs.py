@@ -49,7 +49,7 @@ class Schedules(BaseModel):
     decay: Schedule
 
 
-def _present(run: Run) -> RunOut:
+def run_out(run: Run) -> RunOut:
     return RunOut(
         id=run.id,
         kind=RunKind(run.kind),
@@ -68,7 +68,7 @@ def list_runs(request: Request, query: Query[RunQuery]) -> HttpResponse:
     rows = access.runs(request.auth)
     with tenant_transaction(request.auth.tenant.id):
         return respond(
-            paginate(rows.filter(kind=query.kind) if query.kind else rows, query, _present)
+            paginate(rows.filter(kind=query.kind) if query.kind else rows, query, run_out)
         )
 
 

@@ -6,7 +6,13 @@ from memories.rest.places import SubjectQuery
 from memories.rest.showing import note_shown
 from reflection.access import conflicts as access
 from reflection.actions import decide
-from reflection.api.conflicts import ConflictDetail, ConflictOut, Remark, _detail, _present
+from reflection.api.conflicts import (
+    ConflictDetail,
+    ConflictOut,
+    Remark,
+    conflict_detail,
+    conflicts_out,
+)
 from reflection.decisions import Decision, Note
 from reflection.models import ConflictKind, Status
 from tenants.actors import Actor
@@ -59,7 +65,7 @@ def list_conflicts(actor: Actor, query: ConflictQuery) -> Page[ConflictItem]:
     page, cursor = page_of(rows.filter(assignee=None) if query.unassigned else rows, query)
     results = [
         ConflictItem(**dict(out), assignee_id=conflict.assignee_id)
-        for conflict, out in zip(page, _present(page), strict=True)
+        for conflict, out in zip(page, conflicts_out(page), strict=True)
     ]
     return Page(results=results, next=cursor)
 
@@ -70,7 +76,9 @@ def get_conflict(actor: Actor, conflict_id: UUID) -> ConflictInFull:
     with tenant_transaction(actor.tenant.id):
         conflict = access.conflict_for(actor, conflict_id)
         note_shown(actor, conflict.memory_ids)
-        return ConflictInFull(**dict(_detail(actor, conflict)), assignee_id=conflict.assignee_id)
+        return ConflictInFull(
+            **dict(conflict_detail(actor, conflict)), assignee_id=conflict.assignee_id
+        )
 
 
 @routes.post("conflicts/<uuid:conflict_id>/resolve/", opens_own_transactions=True)

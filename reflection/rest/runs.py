@@ -5,8 +5,8 @@ from reflection.access import consolidation
 from reflection.access import runs as access
 from reflection.access.conflicts import require_reviewer
 from reflection.actions import runs, schedules
-from reflection.api.consolidation import ConsolidationOut, _out
-from reflection.api.runs import NewRun, Requested, RunOut, RunQuery, Schedules, _present
+from reflection.api.consolidation import ConsolidationOut, consolidation_out
+from reflection.api.runs import NewRun, Requested, RunOut, RunQuery, Schedules, run_out
 from reflection.models import RunKind
 from reflection.schedules import Schedule
 from tenants.access import require_manager
@@ -27,12 +27,12 @@ class ScheduleChanges(Changes):
 def list_runs(actor: Actor, query: RunQuery) -> Page[RunOut]:
     """Runs of reflection and of decay, with their reports."""
     exact = query.model_dump(include={"kind"}, exclude_none=True)
-    return paginate(access.runs(actor).filter(**exact), query, _present)
+    return paginate(access.runs(actor).filter(**exact), query, run_out)
 
 
 @routes.get("runs/<uuid:run_id>/", needs=require_reviewer)
 def get_run(actor: Actor, run_id: UUID) -> RunOut:
-    return _present(access.run_for(actor, run_id))
+    return run_out(access.run_for(actor, run_id))
 
 
 @routes.post("runs/", status=202)
@@ -44,7 +44,9 @@ def run_now(actor: Actor, body: NewRun) -> Requested:
 @routes.get("consolidations/", needs=require_reviewer)
 def list_consolidations(actor: Actor, query: SubjectQuery) -> Page[ConsolidationOut]:
     """The clusters that were summarised, with their measures."""
-    return paginate(consolidation.consolidations(actor).filter(query.about(actor)), query, _out)
+    return paginate(
+        consolidation.consolidations(actor).filter(query.about(actor)), query, consolidation_out
+    )
 
 
 @routes.get("schedules/")

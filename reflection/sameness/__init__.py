@@ -18,6 +18,7 @@ __all__ = ["Meaning", "say_the_same"]
 # A longer text is no single statement, and must match word for word.
 _LONGEST = 500
 _CAPITALISED = regex.compile(r"\b\p{Lu}[\p{L}\p{M}]+")
+_CONTRACTED = regex.compile(r"^((?:the )?\w+) 's ")
 _NOT_NAMES = frozenset({"user", "am", "pm", "fyi", "btw"})
 
 
@@ -57,6 +58,8 @@ def _meaning(text: str) -> Meaning:
     names = {each[0].casefold() for each in capitalised if each.start()} - _NOT_NAMES
     plain, times = order.without_times(spelling.plain(text))
     pronoun, readings = subjects.readings(plain)
+    # "Ana's" may be "Ana is". Where it is not, that reading is no sentence, and meets no other.
+    readings |= subjects.readings(_CONTRACTED.sub(r"\1 is ", plain))[1]
     forms = {
         form
         for reading in readings

@@ -85,6 +85,12 @@ def test_nothing_is_merged_across_spaces_subjects_speakers_or_days(cast):
     assert redundancy(cast) == 0
 
 
+def test_what_a_caller_states_is_merged_with_what_a_named_speaker_said(cast):
+    cast.owner.say({"role": "user", "name": "Ana", "content": "I like tea."}, user_id="ana")
+    cast.owner.remember("Ana enjoys tea", user_id="ana")
+    assert merged(cast) == 1
+
+
 def test_a_conversation_about_nobody_is_not_merged_with_knowledge(cast):
     cast.owner.say("I prefer aisle seats.")
     cast.owner.remember(AN_AISLE)

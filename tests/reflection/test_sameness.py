@@ -11,6 +11,7 @@ def pairs(listing):
 
 SAME = pairs("""
     Prefers aisle seats | The user prefers an aisle seat
+    Ana's working on a novel | Ana is working on a novel
     Prefers to be contacted by e-mail | The customer prefers to be contacted by e-mail
     Prefers aisle seats | She likes aisle seats best
     I prefer aisle seats. | User has a preference for aisle seats
