@@ -12,7 +12,7 @@ from pydantic import BaseModel, Field
 
 from memories import access
 from memories.extraction.contract import Facet, Triple
-from memories.models import Memory
+from memories.models import Memory, State
 from tenants import clock
 from tenants.access import SubjectName, about, require
 from tenants.actors import Actor
@@ -64,6 +64,7 @@ def current_statements(
     """Each thing that holds, as the memories that say it, latest first. Important ones lead."""
     require(actor, Capability.READ)
     rows = access.holding(access.memories(actor), as_of).filter(about(subject)).exclude(facet="")
+    rows = rows.exclude(state=State.DECAYED)
     # A plan whose time has passed is no longer a goal.
     rows = rows.exclude(Q(facet=Facet.GOAL.value, event_end__lte=as_of or clock.now()))
     with tenant_transaction(actor.tenant.id):

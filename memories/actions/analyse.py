@@ -141,8 +141,11 @@ def _read_turns(messages: list[Memory], extractor: Extractor, actor: Actor) -> E
             if message.id in fresh and message.role != Role.SYSTEM:
                 locked, statements = fresh[message.id], _from(number, extraction)
                 locked.tell_of(_period(turns[number], statements))
-                if locked.role == Role.USER and not statements and curves.judge_message(locked):
-                    locked.save(update_fields=["stability", "assess_at"])
+                if locked.role == Role.USER and not statements:
+                    previous = [*earlier, *messages[:number]][-1:]
+                    before = standing.get(previous[0].id) if previous else None
+                    for raised in curves.judge_message(locked, before):
+                        raised.save(update_fields=["stability", "assess_at"])
         _mark_analysed(list(fresh.values()))
     return extraction
 

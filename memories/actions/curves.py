@@ -10,7 +10,7 @@ from memories.actions.drafts import DEFAULT_IMPORTANCE
 from memories.extraction.contract import Statement
 from memories.extraction.parser.lexicon import topics
 from memories.extraction.parser.statements import TRIFLE_IMPORTANCE
-from memories.models import Kind, Memory, MemorySource, State
+from memories.models import Kind, Memory, MemorySource, Role, State
 from tenants import clock
 from tenants.errors import Conflict
 
@@ -19,6 +19,7 @@ FIELDS = ["state", "stability", "last_used_at", "use_count", "assess_at"]
 _VITAL = 0.8
 # In a longer text, one trifling word says little of the whole.
 _NOTE_WORDS = 12
+_QUESTION = re.compile(r"[^.!?]+\?")
 
 
 def refuse_tombstone(memory: Memory) -> None:
@@ -88,14 +89,21 @@ def judge(memory: Memory, statements: Sequence[Statement]) -> None:
     memory.assess_at = clock.now()
 
 
-def judge_message(message: Memory) -> bool:
-    """For one that gave no fact to keep it: "Allergies: peanuts". Says whether S was raised."""
-    importance = _importance_by_words(message.content)
+def judge_message(message: Memory, before: Memory | None) -> list[Memory]:
+    """For one with no fact to keep it: "Allergies: peanuts". Gives those whose S was raised.
+
+    A short reply is read with its question, and they last together: "Any allergies?" "Peanuts."
+    """
+    said = [message]
+    if before and before.role == Role.ASSISTANT and "?" in before.content:
+        said += [before] if len(message.content.split()) <= _NOTE_WORDS else []
+    questions = (part for each in said[1:] for part in _QUESTION.findall(each.content[-500:]))
+    importance = max(map(_importance_by_words, [message.content, *questions]))
     judged = retention.initial_stability(message.kind, importance)
-    if importance < _VITAL or judged <= message.stability:
-        return False
-    message.stability, message.assess_at = judged, clock.now()
-    return True
+    raised = [each for each in said if importance >= _VITAL and judged > each.stability]
+    for each in raised:
+        each.stability, each.assess_at = judged, clock.now()
+    return raised
 
 
 def _start_by_words(memory: Memory) -> float:

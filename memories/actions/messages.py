@@ -6,11 +6,11 @@ from uuid import UUID
 from django.db.models import Q
 
 from memories import access, index
-from memories.actions import requests, sessions
+from memories.actions import curves, requests, sessions
 from memories.actions.drafts import draft
 from memories.encoding import Encoded, encode
 from memories.inputs import NewMessages
-from memories.models import Kind, Memory
+from memories.models import Kind, Memory, Role
 from tenants import audit
 from tenants.access import about
 from tenants.actions import subjects
@@ -51,6 +51,8 @@ def prepare(new: NewMessages, *, actor: Actor) -> Prepared:
         message.role, message.speaker = each.role, each.name or ""
         message.external_id, message.metadata = each.external_id, each.metadata
         message.extract = new.extract
+        if message.role == Role.USER and not new.extract:
+            curves.judge_message(message, messages[-1] if messages else None)
         messages.append(message)
     encoded = encode(
         actor.tenant.embedder,

@@ -14,6 +14,7 @@ from memories.context.material import Material, gather
 from memories.inputs import Fraction
 from memories.models import Kind, Memory
 from memories.search import SearchRequest, search
+from memories.search.service import note_shown_beside
 from memories.text import analyse, query_terms
 from memories.tokens import count_tokens
 from tenants import limits
@@ -53,11 +54,15 @@ def build_context(request: ContextRequest, *, actor: Actor) -> Context:
         subject_named(actor, request),
         request.session_id,
         as_of=actor.tenant.instant(request.as_of, field="as_of"),
+        is_filtered=any(
+            (request.filter, request.tags, request.kinds, request.since, request.until)
+        ),
         actor=actor,
     )
     block = Block(request.max_tokens)
     _Filler(block, material, request, actor).fill()
     text, memory_ids = block.finish()
+    note_shown_beside(found, memory_ids, actor=actor)
     return Context(
         text=text,
         tokens=count_tokens(text),

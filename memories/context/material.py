@@ -6,10 +6,10 @@ from dataclasses import dataclass, field
 from datetime import datetime
 from uuid import UUID
 
-from django.db.models import F, Q, QuerySet
+from django.db.models import Exists, F, OuterRef, Q, QuerySet
 
 from memories import access, profiles
-from memories.models import Kind, Memory, MemorySource, Role
+from memories.models import Kind, Memory, MemorySource, Role, State
 from memories.models.memory import STATEMENT_KINDS
 from tenants import clock
 from tenants.access import SubjectName, about
@@ -41,15 +41,17 @@ def gather(
     session_name: str | None,
     *,
     as_of: datetime | None,
+    is_filtered: bool = False,
     actor: Actor,
 ) -> Material:
-    visible = access.holding(access.memories(actor), as_of)
+    # What has decayed comes back only as a hit.
+    visible = access.holding(access.memories(actor), as_of).exclude(state=State.DECAYED)
     nearby = access.holding(access.beside_results(actor), as_of)
-    turns = nearby.filter(kind=Kind.MESSAGE).exclude(role=Role.SYSTEM)
+    turns = nearby.filter(kind=Kind.MESSAGE).exclude(Q(role=Role.SYSTEM) | Q(state=State.DECAYED))
     with tenant_transaction(actor.tenant.id):
         found = nearby.in_bulk(hit_ids)
         hits = [found[each] for each in hit_ids if each in found]
-        hits, covered = _with_summaries(hits, nearby)
+        hits, covered = _with_summaries(hits, nearby, is_filtered=is_filtered)
         material = Material(hits, _neighbours(hits, turns), covered=covered)
         if subject:
             statements = profiles.current_statements(subject, as_of=as_of, actor=actor)
@@ -67,11 +69,15 @@ def gather(
 
 
 def _with_summaries(
-    hits: list[Memory], readable: QuerySet[Memory]
+    hits: list[Memory], readable: QuerySet[Memory], *, is_filtered: bool
 ) -> tuple[list[Memory], dict[UUID, UUID]]:
     """Put a consolidated summary in the place of the first of its sources, if that saves tokens."""
     summaries = readable.filter(kind=Kind.SUMMARY, derived=True, session=None, document=None)
-    citing = summaries.filter(source_links__source__in=[hit.id for hit in hits])
+    hit_ids = [hit.id for hit in hits]
+    # A summary must not bring back a source that a filter, or forgetting, has kept out.
+    others = MemorySource.objects.filter(memory=OuterRef("id")).exclude(source__in=hit_ids)
+    barred = others if is_filtered else others.filter(source__state=State.DECAYED)
+    citing = summaries.filter(~Exists(barred), source_links__source__in=hit_ids)
     by_source = {
         each.cited: each for each in citing.annotate(cited=F("source_links__source")).order_by("id")
     }

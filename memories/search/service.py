@@ -2,6 +2,7 @@
 
 import logging
 import time
+from collections.abc import Iterable
 from dataclasses import dataclass
 from uuid import UUID
 
@@ -165,3 +166,18 @@ def _record(
         ],
     )
     return recall_id
+
+
+_SHOWN_BESIDE = """
+    UPDATE memories_recall
+    SET memory_ids = memory_ids || %(ids)s::uuid[], scores = scores || %(scores)s::float8[]
+    WHERE id = %(recall)s
+"""
+
+
+def note_shown_beside(found: Found, memory_ids: Iterable[UUID], *, actor: Actor) -> None:
+    """With a score of 0, they can take feedback and do not count as use."""
+    results = {result.id for result in found.results}
+    if beside := [each for each in memory_ids if each not in results]:
+        parameters = {"recall": found.recall_id, "ids": beside, "scores": [0.0] * len(beside)}
+        tenant_rows(actor.tenant.id, _SHOWN_BESIDE, parameters)

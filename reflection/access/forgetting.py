@@ -28,11 +28,12 @@ def _seconds(column: str, otherwise: str) -> str:
 
 
 _IS_STATEMENT = f"m.kind IN {tuple(kind.value for kind in STATEMENT_KINDS)}"
+_IS_DISPUTED = "m.disputed_in <> '{}' AND (%(all)s OR m.disputed_in && %(spaces)s::uuid[])"
 _SHIELDS = {
     Shield.PINNED: "m.pinned",
     Shield.DOCUMENT: "m.document_id IS NOT NULL",
     Shield.PUBLIC: "m.space_id = ANY(%(public)s::uuid[])",
-    Shield.DISPUTED: "m.disputed_in <> '{}'",
+    Shield.DISPUTED: _IS_DISPUTED,
     Shield.SUMMARY: f"m.derived AND NOT {_IS_STATEMENT}",
 }
 _ALL_SHIELDS = " + ".join(f"({test})::int * {shield.value}" for shield, test in _SHIELDS.items())
@@ -105,9 +106,10 @@ def policy(actor: Actor) -> Policy:
     return saved or Policy(tenant_id=actor.tenant.id)
 
 
-def curves_by_id(actor: Actor, ids: Sequence[UUID]) -> Curves:
-    """For ids that `access` gave in this transaction."""
-    return _packed(CURVE, _CURVES_BY_ID, {"ids": list(ids), "public": _public(actor)})
+def curves_by_id(actor: Actor, ids: Sequence[UUID], *, to_show: bool = False) -> Curves:
+    """For ids that `access` gave in this transaction. `to_show` leaves out hidden conflicts."""
+    parameters = access.reach_parameters(actor, clock.now()) | {"public": _public(actor)}
+    return _packed(CURVE, _CURVES_BY_ID, parameters | {"ids": list(ids), "all": not to_show})
 
 
 def links_from(source_ids: Sequence[UUID]) -> Links:
@@ -117,7 +119,7 @@ def links_from(source_ids: Sequence[UUID]) -> Links:
 def curves_in_reach(actor: Actor) -> Curves:
     reach, parameters = access.reach_by_id(actor)
     rows = _CURVES_IN_REACH.format(reach=reach)
-    return _packed(CURVE, rows, parameters | {"public": _public(actor)})
+    return _packed(CURVE, rows, parameters | {"public": _public(actor), "all": False})
 
 
 def links_in_reach(actor: Actor) -> Links:

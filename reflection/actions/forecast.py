@@ -9,7 +9,7 @@ from django.db import transaction
 from django.db.models import Count
 from pydantic import BaseModel, Field
 
-from memories.access import is_disputed, memories, memory_for
+from memories.access import memories, memory_for
 from memories.models import Memory, State, Tier
 from memories.retention import retention
 from reflection import fading
@@ -113,23 +113,20 @@ def curve(actor: Actor, memory_id: UUID, policy: Policy | None = None) -> Curve:
     require(actor, Capability.READ)
     with tenant_transaction(actor.tenant.id):
         memory = memory_for(actor, memory_id, Permission.READ)
-        found = _curve(memory, policy, actor)
-    if "disputed" in found.protections and not is_disputed(actor, memory):
-        found.protections.remove("disputed")
-    return found
+        return _curve(memory, policy, actor, to_show=True)
 
 
 def protections(memory: Memory, actor: Actor) -> list[str]:
     """All of them, to enforce and not to show."""
-    return _curve(memory, None, actor).protections
+    return _curve(memory, None, actor, to_show=False).protections
 
 
-def _curve(memory: Memory, policy: Policy | None, actor: Actor) -> Curve:
+def _curve(memory: Memory, policy: Policy | None, actor: Actor, *, to_show: bool) -> Curve:
     with tenant_transaction(actor.tenant.id):
         policy = policy or access.policy(actor)
         links = access.links_from([memory.id])
         citing = [access.id_of(each) for each in links["memory"].tolist()]
-        curves = access.curves_by_id(actor, [memory.id, *citing])
+        curves = access.curves_by_id(actor, [memory.id, *citing], to_show=to_show)
     table, _ = fading.foresee(curves, links, policy)
     place = int((curves["id"] == np.bytes_(memory.id.bytes)).argmax())
     is_tombstone = memory.state == State.CLEARED

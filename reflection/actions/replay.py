@@ -71,7 +71,7 @@ def recorded_queries(sources: Sequence[Memory], actor: Actor) -> list[Asked]:
             then = recall.created_at.astimezone(actor.tenant.zone)
             query = ranking.parse_query(recall.query, speakers=reach.speakers, now=then)
             vector = embedders.load(actor.tenant.embedder).embed_query(query.text_to_embed)
-            asked.append(Asked(query, vector, reach, top_k=len(recall.memory_ids)))
+            asked.append(Asked(query, vector, reach, top_k=sum(map(bool, recall.scores))))
     return asked
 
 

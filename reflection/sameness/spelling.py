@@ -8,8 +8,11 @@ from reflection.sameness.rewriting import Rewriter
 
 CALENDAR = frozenset({*words.MONTHS, *words.WEEKDAYS, *(f"{day}s" for day in words.WEEKDAY_NAMES)})
 
-# Signs stay, since "C++" is not "C", nor "-5" "5". So do the joiners inside a code or an address.
-_TOKEN = regex.compile(r"\w+(?:(?:[.@/:'_]|(?<=\d)[,-](?=\d))\w+)*'?|[^\w\s]")
+# Signs stay, since "C++" is not "C", nor ".5" "5". So do the joiners inside a code or an address.
+_TOKEN = regex.compile(
+    r"""(?<![\w.])\.\w+|!=+|(?<!\w)!\w+|\d+(?:\.\d+)?"|"""
+    r"\w+(?:(?:[.@/:'_]|(?<=\d)[,-](?=\d))\w+)*'?|[^\w\s]"
+)
 _HYPHEN = regex.compile(r"(?<=\p{L}{2})-(?=\p{L})|(?<=\d)-(?=\p{L}{3})")
 # The "A" of "vitamin A" is no article, nor "US" or "IT" a pronoun.
 _LETTERS = regex.compile(r"(?<=\w )(?:A|US|IT)\b")

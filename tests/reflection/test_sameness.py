@@ -45,6 +45,10 @@ SAME = pairs("""
 """)
 DIFFERENT = pairs("""
     Likes tea | Likes coffee
+    The dose is 5 mg | The dose is .5 mg
+    Alert when status = 200 | Alert when status != 200
+    Runs if ready | Runs if !ready
+    The gap is 6" wide | The gap is 6 wide
     Likes tea | Hates tea
     Likes tea | Does not like tea
     Likes tea | Liked tea
