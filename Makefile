@@ -27,7 +27,7 @@ run: $(INSTALLED)
 	@exec $(BIN)/memorysite up
 
 test: postgres
-	$(BIN)/pytest $(ARGS)
+	$(BIN)/pytest --numprocesses auto --maxprocesses 4 --dist loadfile $(ARGS)
 
 lint: $(INSTALLED)
 	$(BIN)/ruff check .

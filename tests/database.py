@@ -29,6 +29,7 @@ def database(django_db_blocker):
 def pytest_sessionfinish(session):
     """In CI a skipped test is a failure, since nobody would notice that it never runs."""
     reporter = session.config.pluginmanager.get_plugin("terminalreporter")
-    if os.environ.get("CI") == "true" and reporter.stats.get("skipped"):
+    is_worker = hasattr(session.config, "workerinput")
+    if os.environ.get("CI") == "true" and not is_worker and reporter.stats.get("skipped"):
         reporter.write_line("\nTests may not be skipped in CI.", red=True)
         session.exitstatus = session.exitstatus or pytest.ExitCode.TESTS_FAILED
