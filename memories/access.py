@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from datetime import datetime
 from uuid import UUID
 
-from django.db.models import Q, QuerySet
+from django.db.models import F, Q, QuerySet
 
 from memories.models import Document, Kind, Memory, MemoryVersion, Session, State
 from tenants import access, clock
@@ -32,10 +32,15 @@ def beside_results(actor: Actor) -> QuerySet[Memory]:
 
 
 def holding(rows: QuerySet[Memory], as_of: datetime | None) -> QuerySet[Memory]:
-    """Those that hold now, or held at `as_of`. A tombstone holds nothing."""
+    """Those that hold now, or held at `as_of`. A tombstone holds nothing.
+
+    What its writer dated ahead holds now, but not what a reviewer gave a start still to come.
+    """
     rows = rows.exclude(state=State.CLEARED)
     rows = rows.filter(Q(valid_to=None) | Q(valid_to__gt=as_of or clock.now()))
-    return rows.filter(valid_from__lte=as_of) if as_of else rows
+    if as_of:
+        return rows.filter(valid_from__lte=as_of)
+    return rows.filter(Q(valid_from__lte=clock.now()) | Q(valid_from__lte=F("occurred_at")))
 
 
 def is_disputed(actor: Actor, memory: Memory) -> bool:

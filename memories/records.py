@@ -101,7 +101,7 @@ _WITH_FACTS = _COLUMNS | {
             FROM memories_memory
             WHERE id = link.memory_id AND kind NOT IN ('episode', 'summary') AND state <> 'cleared'
                 AND (valid_to IS NULL OR valid_to > coalesce(%(as_of)s::timestamptz, %(now)s))
-                AND valid_from <= coalesce(%(as_of)s::timestamptz, valid_from)
+                AND valid_from <= coalesce(%(as_of)s::timestamptz, greatest(%(now)s, occurred_at))
                 AND (expires_at IS NULL OR expires_at > %(now)s)
             OFFSET 0
         ) AS fact

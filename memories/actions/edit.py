@@ -94,7 +94,8 @@ def _apply(memory: Memory, changes: MemoryChanges, actor: Actor) -> None:
     if "expires_at" in changes.model_fields_set:
         memory.expires_at = actor.tenant.instant(changes.expires_at, field="expires_at")
     if changes.occurred_at:
-        valid_since_said = memory.valid_from == memory.occurred_at
+        # Moving the start of one that never held would give it a time in which it did.
+        valid_since_said = memory.valid_to != memory.valid_from == memory.occurred_at
         memory.said_at = actor.tenant.localise(changes.occurred_at, field="occurred_at")
         if valid_since_said:
             memory.valid_from = memory.occurred_at
@@ -145,7 +146,7 @@ def _revise_analysis(memory: Memory, was_kind: str, changed: set[str], actor: Ac
     memory.fingerprint = memory.current_fingerprint()
     if changed & _UNDERMINING:
         delete.withdraw_derived([memory.id], actor=actor)
-    if changed & {"content", "space_id"}:
+    if changed & {"content", "space_id"} or ("occurred_at" in changed and _order_matters(memory)):
         hooks.withdrawn([memory.id], actor)
         memory.refresh_from_db(fields=["disputed_in", "outdated", "outdated_by"])
     if changed & (_UNDERMINING if memory.is_turn else _READ_AGAIN):
@@ -154,6 +155,15 @@ def _revise_analysis(memory: Memory, was_kind: str, changed: set[str], actor: Ac
     # A job that is reading it now will pass it over if its expiry has changed.
     if changed & (_UNDERMINING | {"tags", "expires_at"}):
         requests.request_analysis([memory], actor=actor)
+
+
+def _order_matters(memory: Memory) -> bool:
+    """Whether it was set against another statement, by which of the two came first."""
+    return memory.kind in STATEMENT_KINDS and (
+        memory.valid_to is not None
+        or memory.disputed
+        or Memory.objects.filter(superseded_by=memory.id, valid_to__isnull=False).exists()
+    )
 
 
 def _save(memory: Memory, encoded: Encoded | None, actor: Actor) -> None:

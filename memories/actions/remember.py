@@ -1,5 +1,6 @@
 """Adding memories, in two steps, since no transaction may stay open across a model call."""
 
+from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -100,6 +101,29 @@ def store(batch: Sequence[Prepared], *, actor: Actor, field: str = "") -> list[S
 
 
 def insert_or_find(drafts: Sequence[Memory]) -> list[Stored]:
+    """History that is sent again finds the memory that has ended, and does not revive it."""
+    ended = Memory.objects.filter(
+        _with_same_fingerprints(drafts), access.unexpired(), valid_to__isnull=False
+    )
+    history = defaultdict(list)
+    for memory in ended.order_by("fingerprint", "id").select_for_update(no_key=True):
+        history[_identity(memory)].append(memory)
+    found = [_told_before(memory, history[_identity(memory)]) for memory in drafts]
+    others = [memory for memory, old in zip(drafts, found, strict=True) if old is None]
+    current = iter(insert_or_find_current(others))
+    return [Stored(old, is_new=False) if old else next(current) for old in found]
+
+
+def _told_before(new: Memory, ended: Sequence[Memory]) -> Memory | None:
+    """The one that held at the time, or else one that was said at that very time."""
+    held = (
+        old for old in ended if old.valid_to and old.valid_from <= new.valid_from < old.valid_to
+    )
+    said = (old for old in ended if new.occurred_at in old.times_said)
+    return next(held, None) or next(said, None)
+
+
+def insert_or_find_current(drafts: Sequence[Memory]) -> list[Stored]:
     """The constraint decides what is a duplicate, so parallel writers cannot both win."""
     alike = _with_same_fingerprints(drafts)
     alike_now = Memory.objects.filter(alike, valid_to=None)
@@ -150,9 +174,9 @@ def _repeat(memory: Memory, again: Prepared, actor: Actor) -> list[str]:
     if memory.expires_at:
         expires_at = again.memory.expires_at
         memory.expires_at = expires_at and max(memory.expires_at, expires_at)
-    memory.repeated_at = max(memory.last_said_at, again.memory.occurred_at)
+    memory.note_repeat(again.memory.occurred_at)
     # A start that a reviewer or a change has set stays.
-    if memory.valid_from <= memory.occurred_at:
+    if memory.valid_to is None and memory.valid_from <= memory.occurred_at:
         memory.valid_from = min(memory.valid_from, again.memory.valid_from)
     curves.rebase(memory, start)
     curves.use(memory, clock.now(), REPEAT_EVIDENCE)

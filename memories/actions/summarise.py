@@ -14,6 +14,7 @@ from memories.actions import curves, delete, derive, requests
 from memories.embedders import Vectors
 from memories.encoding import encode
 from memories.models import Kind, Memory, MemorySource, Role, SearchRow, Session, State
+from memories.models.memory import STATEMENT_KINDS
 from memories.summaries import summarise
 from memories.tokens import count_tokens
 from tenants import audit, clock, jobs
@@ -28,6 +29,7 @@ SUMMARY_WORDS = 200
 # ends. A long one then costs a few calls of a model, and not one for each turn.
 _GROWTH = 1.5
 _NOTHING_NEW = "These turns held only recalled memories."
+_NOTHING_LEFT = "What these turns said no longer holds."
 
 
 @dataclass(frozen=True, slots=True)
@@ -168,6 +170,7 @@ def _summary_of(
     ids = [turn.message.id for turn in turns]
     with tenant_transaction(actor.tenant.id):
         messages = list(Memory.objects.filter(id__in=ids).order_by("position"))
+        said = [(each.voice, _still_said(each, actor)) for each in messages]
     is_cleared = any(message.state == State.CLEARED for message in messages)
     if (
         is_cleared
@@ -176,16 +179,35 @@ def _summary_of(
     ):
         raise _changed()
     passages = so_far.content.splitlines() if so_far else []
-    said = [(each.voice, fence.without_fenced(each.content).strip()) for each in messages]
     passages += [f"{voice}: {text}" for voice, text in said if text]
-    text = summarise(passages, words=words, model=language_models.model_for(actor)) or _NOTHING_NEW
+    otherwise = _NOTHING_LEFT if any(map(_is_overtaken, messages)) else _NOTHING_NEW
+    text = summarise(passages, words=words, model=language_models.model_for(actor)) or otherwise
     [encoded] = encode(actor.tenant.embedder, [text])
     return derive.Derived(derive.draft_from(messages, text, kind, actor=actor), messages, encoded)
 
 
+def _is_overtaken(message: Memory) -> bool:
+    return message.outdated or message.valid_to is not None
+
+
+def _still_said(message: Memory, actor: Actor) -> str:
+    """A summary has no marks, so of an outdated turn it gets only the facts that hold."""
+    if not _is_overtaken(message):
+        return fence.without_fenced(message.content).strip()
+    if message.valid_to:
+        return ""
+    # One that needed another turn to be understood could outlive that turn here.
+    facts = access.holding(access.memories(actor), None).filter(
+        source_links__source=message, source_links__essential=False, kind__in=STATEMENT_KINDS
+    )
+    return " ".join(facts.order_by("id").values_list("content", flat=True))
+
+
 def _lock(memories: Sequence[Memory]) -> list[Memory]:
     locked = derive.lock_unchanged(memories)
-    if len(locked) < len(memories):
+    if len(locked) < len(memories) or any(
+        _is_overtaken(each) != _is_overtaken(locked[each.id]) for each in memories
+    ):
         raise _changed()
     return list(locked.values())
 

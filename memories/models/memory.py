@@ -24,6 +24,8 @@ class Kind(models.TextChoices):
 
 
 STATEMENT_KINDS = (Kind.FACT, Kind.EVENT, Kind.FORESIGHT, Kind.EVERGREEN)
+# Bounds the row of a memory that a client posts on every turn.
+MOST_REPEATS = 32
 
 
 class Role(models.TextChoices):
@@ -132,6 +134,8 @@ class Memory(TenantModel, Wording):
     event_end = models.DateTimeField(null=True)
 
     repeated_at = models.DateTimeField(null=True)
+    # When callers posted it again, in order. Its sources tell when it was said in conversation.
+    repeats = ArrayField(models.DateTimeField(), null=True)
     valid_from = models.DateTimeField()
     valid_to = models.DateTimeField(null=True)
     superseded_by = models.ForeignKey(
@@ -165,6 +169,11 @@ class Memory(TenantModel, Wording):
                 fields=["superseded_by"],
                 condition=Q(superseded_by__isnull=False),
                 name="memory_superseded",
+            ),
+            models.Index(
+                fields=["fingerprint", "space", "subject"],
+                condition=Q(fingerprint__isnull=False, valid_to__isnull=False),
+                name="memory_ended",
             ),
             models.Index(
                 fields=["tenant", "expires_at"],
@@ -235,6 +244,17 @@ class Memory(TenantModel, Wording):
     @property
     def last_said_at(self) -> datetime:
         return max(self.occurred_at, self.repeated_at or self.occurred_at)
+
+    @property
+    def times_said(self) -> set[datetime]:
+        return {self.occurred_at, self.last_said_at, *(self.repeats or ())}
+
+    def note_repeat(self, at: datetime) -> None:
+        """Past the limit, the time that most closely follows another is dropped."""
+        times = sorted({*(self.repeats or ()), at})
+        if len(times) > MOST_REPEATS:
+            del times[min(range(1, len(times)), key=lambda place: times[place] - times[place - 1])]
+        self.repeats, self.repeated_at = times, max(self.last_said_at, at)
 
     @property
     def voice(self) -> str:

@@ -31,9 +31,9 @@ def eligibility(request: SearchRequest, tenant: TenantInfo, now: datetime) -> El
         raise Invalid("Is later than `until`. Swap them.", field="since")
 
     parameters: dict[str, object] = {"moment": as_of or now, "since": since, "until": until}
-    conditions = ["(valid_to IS NULL OR valid_to > %(moment)s)"]
-    if as_of:
-        conditions.append("valid_from <= %(moment)s")
+    # As in `access.holding`.
+    started_by = "%(moment)s" if as_of else "greatest(%(moment)s, occurred_at)"
+    conditions = ["(valid_to IS NULL OR valid_to > %(moment)s)", f"valid_from <= {started_by}"]
     by_event = request.time == "event"
     if since:
         conditions.append(_ENDS_AFTER_SINCE if by_event else "occurred_at >= %(since)s")

@@ -12,6 +12,7 @@ from memories.actions import curves, delete, sessions
 from memories.models import Memory, MemorySource, MemoryVersion, State
 from memories.models.memory import STATEMENT_KINDS
 from memories.records import MemoryRecord
+from reflection.actions import marks
 from reflection.models.policy import Ruling
 from tenants import audit, clock
 from tenants.actors import Actor
@@ -36,6 +37,7 @@ _BLANKS: dict[str, Any] = {
     "tenure_end": None,
     "event_start": None,
     "event_end": None,
+    "repeats": None,
 }
 _BLANKS_IN_ANSWERS = {
     **{name: blank for name, blank in _BLANKS.items() if name in MemoryRecord.model_fields},
@@ -69,16 +71,27 @@ def clear(memory_ids: Collection[UUID], *, actor: Actor) -> None:
     )
     summaries = set(in_summaries.values_list("memory", flat=True))
     MemorySource.objects.filter(source__in=memory_ids, memory__in=summaries).update(essential=True)
+    # An older tombstone does not go with its message.
+    from_tombstones = MemorySource.objects.filter(memory__state=State.CLEARED)
+    from_tombstones.filter(source__in=memory_ids).exclude(memory__in=memory_ids).delete()
     delete.withdraw_derived(memory_ids, actor=actor)
     hooks.withdrawn(memory_ids, actor)
     curves.release_sources(memory_ids)
-    MemorySource.objects.filter(memory__in=memory_ids).delete()
+    _cut_links(memory_ids)
     rows.exclude(origin=None).update(origin=None)
 
     Ruling.objects.filter(memory__in=memory_ids).delete()
     sessions.tidy({session_id for _, session_id in homes})
     _blank_answers({*memory_ids, *summaries}, {subject_id for subject_id, _ in homes}, actor)
     audit.record_each(actor, "memory.cleared", memory_ids)
+
+
+def _cut_links(memory_ids: Collection[UUID]) -> None:
+    """But for those of a fact that has ended, by which its messages are known to be outdated."""
+    ended = marks.statings().filter(memory__in=memory_ids, memory__valid_to__isnull=False)
+    kept = list(ended.exclude(memory__in=marks.merged(memory_ids)).values_list("id", flat=True))
+    MemorySource.objects.filter(memory__in=memory_ids).exclude(id__in=kept).delete()
+    MemorySource.objects.filter(id__in=kept).update(essential=False)
 
 
 def _blank_answers(memory_ids: set[UUID], subject_ids: set[UUID | None], actor: Actor) -> None:

@@ -12,7 +12,7 @@ from django.db.models import Exists, OuterRef
 from memories import hooks
 from memories.models import Memory, SearchRow
 from memories.models.memory import STATEMENT_KINDS
-from reflection.actions import findings, questions, turns, withdrawal
+from reflection.actions import findings, questions, turns, validity, withdrawal
 from reflection.models import AwaitedVector
 from tenants import jobs
 from tenants.actions import subjects
@@ -20,7 +20,7 @@ from tenants.actors import Actor
 from tenants.models import Job
 from tenants.rls import tenant_transaction
 
-JOB = "compare"
+JOB = validity.COMPARE_JOB
 _ROWS_PER_TRANSACTION = 500
 
 
@@ -58,6 +58,9 @@ def run(job: Job, actor: Actor) -> jobs.Payload:
     if "mend" in job.payload and job.result is None:
         mending = withdrawal.Mending.model_validate(job.payload["mend"])
         turns.take(subject_id, partial(withdrawal.mend, mending, actor=actor), actor=actor)
+    if "ended" in job.payload and job.result is None:
+        mark = partial(validity.mark_ended, UUID(job.payload["ended"]), actor=actor)
+        turns.take(subject_id, mark, actor=actor)
 
     counts = Counter[str](job.result or {})
     turn_ends = time.monotonic() + jobs.TURN_SECONDS

@@ -6,7 +6,7 @@ from memories import index
 from memories.actions import derive, remember, requests
 from memories.actions.drafts import draft
 from memories.encoding import Encoded
-from memories.models import Kind, Memory, MemorySource
+from memories.models import Kind, Memory, MemorySource, State
 from memories.models.memory import STATEMENT_KINDS
 from reflection.actions import marks, validity
 from reflection.actions.validity import Validity
@@ -81,7 +81,7 @@ def _date(conflict: Conflict, memory: Memory, dates: Dates | None, side: str, ac
 def _stated_only_by(memory: Memory) -> list[Memory]:
     """The facts that rest on a message alone are as wrong as it is."""
     stated = marks.statings().filter(source=memory, memory__derived=True)
-    ids = set(stated.values_list("memory", flat=True))
+    ids = set(stated.exclude(memory__state=State.CLEARED).values_list("memory", flat=True))
     elsewhere = (
         marks.statings().filter(memory__in=ids, source__valid_to=None).exclude(source=memory)
     )
@@ -97,7 +97,7 @@ def _replace(
     # They end first, since the new text may be the same as one of theirs.
     for memory in replaced:
         validity.end(conflict, memory, new.valid_from, None)
-    [stored] = remember.insert_or_find([new])
+    [stored] = remember.insert_or_find_current([new])
     for memory in replaced:
         if memory.id in validity.changes_of(conflict):
             validity.name_successor(conflict, memory, stored.memory)

@@ -101,7 +101,9 @@ def _split_off_past(memory: Memory, at: datetime, change: Memory, actor: Actor) 
     past.valid_to = past.superseded_by = past.compared_at = past.deduplicated_at = None
     if past.occurred_at > at:
         past.occurred_at = past.valid_from
-    past.repeated_at = before[-1].source.occurred_at if before else None
+    past.repeats = [each for each in memory.repeats or () if each <= at] or None
+    times_before = [*(past.repeats or ()), *(link.source.occurred_at for link in before)]
+    past.repeated_at = max(times_before, default=None)
     past.disputed_in, past.derived = [], memory.derived and bool(before)
     if past.origin not in [link.source_id for link in before]:
         past.origin = before[0].source_id if before else None
@@ -123,7 +125,9 @@ def _split_off_past(memory: Memory, at: datetime, change: Memory, actor: Actor) 
             for link in before
         )
 
-    memory.valid_from = since[0].occurred_at if since else memory.last_said_at
+    times = memory.times_said | {source.occurred_at for source in since}
+    memory.valid_from = min(each for each in times if each > at)
+    memory.repeats = [each for each in memory.repeats or () if each > at] or None
     if memory.derived and since:
         memory.said_at, memory.session_id = since[0].said_at, since[0].session_id
     memory.compared_at, memory.assess_at = None, clock.now()

@@ -3,13 +3,14 @@
 from collections.abc import Collection
 from uuid import UUID
 
-from django.db.models import Exists, F, OuterRef, Q, QuerySet
+from django.db.models import Exists, F, OuterRef, Q
 
 from memories.actions import curves, delete
 from memories.models import Memory, State
 from reflection.actions import absorb, clear
+from reflection.actions.marks import standing_merges
 from reflection.actions.near_duplicates import place_of
-from reflection.models import Step, StepKind
+from reflection.models import Step
 from reflection.models.consolidation import Apart, NearDuplicate, Rewording
 from reflection.sameness import say_the_same
 from tenants import audit, clock
@@ -19,13 +20,6 @@ from tenants.errors import Conflict
 from tenants.rls import tenant_transaction
 
 _REWORDINGS_AT_ONCE = 50
-
-
-def standing_merges() -> QuerySet[Step]:
-    """Those whose memory is still hidden behind its survivor."""
-    return Step.objects.filter(
-        kind=StepKind.MERGE, undone_at=None, memory__superseded_by__isnull=False
-    )
 
 
 def undo(step: Step, memory: Memory, actor: Actor) -> None:

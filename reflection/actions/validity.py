@@ -10,8 +10,10 @@ from memories import index
 from memories.models import Memory
 from reflection.actions import history, marks
 from reflection.models import Conflict, Outcome, Status
-from tenants import clock, errors
+from tenants import clock, errors, jobs
 from tenants.actors import Actor
+
+COMPARE_JOB = "compare"
 
 
 class Validity(BaseModel):
@@ -138,7 +140,24 @@ def follow_through(conflict: Conflict, *, actor: Actor) -> None:
                 changes[ours.id].also_closed.append(other.id)
                 _note(conflict, ours.id, changes[ours.id])
                 conflict.save(update_fields=["changes"])
+    marks.retell(changes, actor=actor)
     marks.refresh(touched | reopen_overtaken(changes, actor=actor), actor=actor)
+    for memory_id, made in changes.items():
+        if made.after.valid_to and made.after.valid_to > clock.now():
+            _mark_later(memory_id, conflict.subject_id, made.after.valid_to, actor)
+
+
+def _mark_later(memory_id: UUID, subject_id: UUID | None, at: datetime, actor: Actor) -> None:
+    """Nothing else is written when an end that lay ahead arrives."""
+    payload: jobs.Payload = {"subject": subject_id and str(subject_id), "ended": str(memory_id)}
+    jobs.enqueue(actor, COMPARE_JOB, payload, subject_id=subject_id, after=at - clock.now())
+
+
+def mark_ended(memory_id: UUID, *, actor: Actor) -> None:
+    """With the subject locked. The end may have been undone or moved since it was set."""
+    if Memory.objects.filter(id=memory_id, valid_to__lte=clock.now()).exists():
+        marks.retell([memory_id], actor=actor)
+        marks.refresh([memory_id], actor=actor)
 
 
 def take_back(conflict: Conflict, *, actor: Actor) -> set[UUID]:
@@ -150,6 +169,7 @@ def take_back(conflict: Conflict, *, actor: Actor) -> set[UUID]:
                 f"The validity of memory {memory.id} has been changed since. Undo that first."
             )
         write(memory, changes[memory.id].taken_back(memory))
+    marks.retell(changes, actor=actor)
     also = [each for made in changes.values() for each in made.also_closed]
     return {*conflict.memory_ids, *changes} | reopen_overtaken(changes, also, actor=actor)
 

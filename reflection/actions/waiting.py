@@ -1,9 +1,10 @@
 """Finishing the work that follows a write, with or without a worker."""
 
 import time
+from datetime import timedelta
 from uuid import UUID
 
-from tenants import job_runner
+from tenants import clock, job_runner
 from tenants.errors import Unavailable
 from tenants.models import Job
 from tenants.models.jobs import OPEN
@@ -20,6 +21,9 @@ def finish_pending_work(tenant_id: UUID) -> None:
     """What is written meanwhile is not waited for, or a busy tenant would never be done."""
     for kinds in _IN_TURN:
         unfinished = Job.objects.filter(OPEN, tenant=tenant_id, kind__in=kinds)
+        # One that was put off until a date is not pending.
+        far_off = clock.now() + timedelta(seconds=_PATIENCE_SECONDS)
+        unfinished = unfinished.exclude(attempts=0, due_at__gt=far_off)
         with tenant_transaction(tenant_id):
             last = unfinished.order_by("id").last()
         if last is None:

@@ -1,7 +1,7 @@
-"""What becomes of conflicts when a side is deleted, cleared, moved or rewritten.
+"""What becomes of conflicts when a side is deleted, cleared, moved, rewritten or redated.
 
 The conflicts go at once, and their notes with them. What they had ended is left to a job, since
-only after the commit can one tell which of the four it was.
+only after the commit can one tell which of these it was.
 """
 
 from collections import defaultdict
@@ -13,7 +13,7 @@ from uuid import UUID
 from django.db.models import F, Q
 from pydantic import BaseModel
 
-from memories.models import Kind, Memory, State
+from memories.models import Kind, Memory, MemoryVersion, State
 from reflection.actions import consensus, marks, turns, validity
 from reflection.actions.validity import Change, Validity
 from reflection.models import AwaitedVector, ClaimKey, Conflict, Outcome, Question, Vote
@@ -37,6 +37,7 @@ class Mending(BaseModel):
     to_mark: set[UUID] = set()
     endings: list[Ending] = []
     merges: set[UUID] = set()  # conflicts whose merged text was withdrawn
+    restarted: set[UUID] = set()  # redated, and to hold from their new time if they come back
 
 
 def withdraw(memory_ids: Collection[UUID], actor: Actor) -> dict[UUID | None, Mending]:
@@ -47,17 +48,20 @@ def withdraw(memory_ids: Collection[UUID], actor: Actor) -> dict[UUID | None, Me
     Question.objects.filter(Q(earlier__in=going) | Q(later__in=going)).delete()
 
     left: dict[UUID | None, Mending] = defaultdict(Mending)
-    conflicts = list(marks.involving(going))
+    # Its text stands, and with it whatever was said of that text alone.
+    redated = _redated(going)
+    conflicts = list(marks.involving(going).exclude(earlier__in=redated, later=None))
     for conflict in conflicts:
         mending = left[conflict.subject_id]
         mending.withdrawn |= going.intersection(conflict.memory_ids)
         mending.to_mark.update(conflict.memory_ids)
         mending.endings += _endings(conflict)
+        mending.restarted.update(each for each in conflict.memory_ids if redated.get(each))
     for conflict in Conflict.objects.filter(written__in=going):
         left[conflict.subject_id].withdrawn |= going & {conflict.written_id}
         if conflict.outcome == Outcome.MERGE:
             left[conflict.subject_id].merges.add(conflict.id)
-    votes = Vote.objects.filter(memory__in=going)
+    votes = Vote.objects.filter(memory__in=going - redated.keys())
     if voted_on := list(votes.values_list("memory", "memory__subject")):
         votes.delete()
         for memory_id, about in voted_on:
@@ -72,6 +76,21 @@ def withdraw(memory_ids: Collection[UUID], actor: Actor) -> dict[UUID | None, Me
             mark = partial(marks.refresh, mending.to_mark, without=going, actor=actor)
             turns.take(subject_id, mark, attempts=1, actor=actor)
     return left
+
+
+def _redated(memory_ids: Collection[UUID]) -> dict[UUID, bool]:
+    """Those being edited with text and space left alone, and whether each held since it was said.
+
+    An edit has stored its new version by now, and has yet to save the memory itself.
+    """
+    versions = MemoryVersion.objects.filter(
+        memory__in=memory_ids,
+        version__gt=F("memory__version"),
+        content=F("memory__content"),
+        space=F("memory__space"),
+    )
+    times = versions.values_list("memory", "memory__valid_from", "memory__occurred_at")
+    return {memory_id: start == said for memory_id, start, said in times}
 
 
 def _endings(conflict: Conflict) -> list[Ending]:
@@ -113,7 +132,7 @@ def mend(mending: Mending, *, actor: Actor) -> None:
         audit.record(actor, "conflict.dropped", merge.id)
         merge.delete()
     for ending in freed:
-        touched |= _bring_back(ending, actor)
+        touched |= _bring_back(ending, mending.restarted, actor)
 
     linked = Q(id__in=mending.withdrawn) | Q(superseded_by__in=mending.withdrawn)
     parted = Memory.objects.filter(linked, superseded_by__isnull=False)
@@ -136,7 +155,7 @@ def _is_void(ending: Ending, withdrawn: Collection[UUID]) -> bool:
     return is_rewritten or ending.winner_id is not None
 
 
-def _bring_back(ending: Ending, actor: Actor) -> set[UUID]:
+def _bring_back(ending: Ending, restarted: Collection[UUID], actor: Actor) -> set[UUID]:
     """It is compared again, so a change that still stands ends it once more."""
     memory = marks.locked([ending.memory_id]).get(ending.memory_id)
     if memory is None or memory.state == State.CLEARED or not ending.change.stands_in(memory):
@@ -145,10 +164,13 @@ def _bring_back(ending: Ending, actor: Actor) -> set[UUID]:
         if (change := validity.changes_of(conflict).get(memory.id)) and change.stands_in(memory):
             return set()
     restored = ending.change.taken_back(memory)
+    if memory.id in restarted:
+        restored.valid_from = memory.occurred_at
     if restored.valid_to is None and (twin := validity.twin_of(memory)):
         restored.valid_to = max(twin.valid_from, memory.valid_from)
         restored.superseded_by_id = twin.id
     validity.write(memory, restored)
     Memory.objects.filter(id=memory.id).update(compared_at=None)
+    marks.retell([memory.id], actor=actor)
     audit.record(actor, "memory.reinstated", memory.id)
     return {memory.id} | validity.reopen_overtaken([memory.id], actor=actor)

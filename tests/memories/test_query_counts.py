@@ -56,7 +56,7 @@ def test_storing_messages_does_not_grow_with_their_number(caller, size):
 @pytest.mark.parametrize("size", [1, 40])
 def test_storing_memories_does_not_grow_with_their_number(caller, size):
     batch = [{"content": f"Owns bicycle {n}", "user_id": "ada"} for n in range(size)]
-    assert statements(lambda: ok(caller.post("/memories/batch", memories=batch))) == 14
+    assert statements(lambda: ok(caller.post("/memories/batch", memories=batch))) == 15
 
 
 @pytest.mark.parametrize("size", [1, 40])
