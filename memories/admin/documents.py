@@ -14,8 +14,9 @@ from memories.admin import filters
 from memories.admin.display import SPACE_OWNERS, subject_link
 from memories.admin.forms import DestinationForm
 from memories.admin.spaces import space_name
+from memories.documents.chunks import passages_of
 from memories.inputs import NewDocument
-from memories.models import Document, Kind
+from memories.models import Document, Kind, Memory
 from tenants import limits
 from tenants.actors import Actor
 from tenants.admin import fields
@@ -138,6 +139,7 @@ class DocumentSection(WatchedSection[Document]):
             "fault": _fault(row),
             "abstract": abstract,
             "leaf": leaf,
+            "passages": [(chunk, _under_its_heading(chunk)) for chunk in leaf.rows],
         }
 
     @display(description="name", ordering="name")
@@ -166,6 +168,10 @@ class DocumentSection(WatchedSection[Document]):
     @display(ordering="updated_at")
     def uploaded(self, document: Document) -> str:
         return ago(document.updated_at)
+
+
+def _under_its_heading(chunk: Memory) -> str:
+    return "\n\n".join(passages_of(chunk.content, chunk.metadata.get("heading")))
 
 
 def _fault(document: Document) -> str:

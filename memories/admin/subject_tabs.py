@@ -114,6 +114,8 @@ def searches(subject: Subject, request: HttpRequest, actor: Actor) -> dict[str, 
     reply = oversight.about(actor, subject.id).filter(id=wanted).first() if wanted else None
     if reply:
         rows = rows.filter(created_at__lte=reply.created_at)
+        if reply.agent_id:
+            rows = rows.filter(agent=reply.agent_id)
     leaf = leaf_of(rows.order_by("-created_at"), request, _SEARCHES_PER_PAGE)
     reading.record_recalls(leaf.rows, actor=actor)
     returned = [each for recall in leaf.rows for each in recall.memory_ids[:_RESULTS_SHOWN]]

@@ -117,7 +117,11 @@ class SubjectSection(Section[Subject]):
 
     def _heading(self, row: Subject, actor: Actor) -> dict[str, Any]:
         tabs = [(tab.capitalize(), self.url(tab, row.id)) for tab in _tabs_of(actor)]
-        return {"summary": self.sort(row), "tabs": [("Profile", self.url("change", row.id)), *tabs]}
+        return {
+            "summary": self.sort(row),
+            "tabs": [("Profile", self.url("change", row.id)), *tabs],
+            "offers_playground": actor.manages_tenant and row.kind == SubjectKind.USER,
+        }
 
     @display(description="name")
     def who(self, subject: Subject) -> str:

@@ -16,7 +16,8 @@ from unfold.widgets import UnfoldAdminEmailInputWidget, UnfoldAdminPasswordWidge
 from tenants import authentication, logins
 from tenants.actions import people
 from tenants.admin import visits
-from tenants.admin.site import _CONTENT_SECURITY_POLICY, ConsoleSite
+from tenants.admin.entry import NEW_PASSWORD_HELP
+from tenants.admin.site import CONTENT_SECURITY_POLICY, ConsoleSite
 from tenants.errors import Problem, Suspended, Unauthenticated
 from tenants.models import Membership, User
 
@@ -77,9 +78,6 @@ def password_field(label: str, kind: Literal["new", "current"]) -> forms.CharFie
     return forms.CharField(label=label, strip=False, max_length=1000, widget=widget)
 
 
-NEW_PASSWORD_HELP = "At least 8 characters, not all digits, and not a common password."
-
-
 class JoinForm(forms.Form):
     """Whoever follows a link gives the password of that address's login, or chooses one."""
 
@@ -126,7 +124,7 @@ class ConsoleGate:
     def __call__(self, request: HttpRequest) -> HttpResponseBase:
         response = self.get_response(request)
         if request.path_info.startswith("/admin/"):
-            response.headers.setdefault("Content-Security-Policy", _CONTENT_SECURITY_POLICY)
+            response.headers.setdefault("Content-Security-Policy", CONTENT_SECURITY_POLICY)
             if not response.has_header("Cache-Control"):
                 add_never_cache_headers(response)
         return response

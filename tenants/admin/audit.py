@@ -104,7 +104,9 @@ class AuditSection(Section[AuditEntry]):
     def facts(self, row: AuditEntry, actor: Actor) -> dict[str, object]:
         facts: dict[str, object] = {
             "When": self.time(row),
-            "Who": f"{row.actor_name} ({row.actor_kind})",
+            "Who": row.actor_name
+            if row.actor_name == row.actor_kind
+            else f"{row.actor_name} ({row.actor_kind})",
         }
         if row.key_id:
             key_page = reverse("admin:tenants_apikey_change", args=[row.key_id])
@@ -137,6 +139,8 @@ class AuditSection(Section[AuditEntry]):
 
 
 def _briefly(value: object) -> str:
+    if value is None or isinstance(value, bool):
+        return {None: "none", True: "yes", False: "no"}[value]
     if isinstance(value, list):
         are_ids = all(as_id(str(each)) for each in value)
         return str(len(value)) if are_ids else ", ".join(map(str, value))

@@ -1,17 +1,19 @@
-"""Logging in, and choosing among one's tenants."""
+"""Logging in, changing one's password, and choosing among one's tenants."""
 
 from typing import Any
 from uuid import UUID
 
 from django import forms
 from django.conf import settings
-from unfold.forms import AuthenticationForm
+from unfold.forms import AdminOwnPasswordChangeForm, AuthenticationForm
 from unfold.widgets import UnfoldAdminRadioSelectWidget
 
 from tenants import authentication, logins
 from tenants.admin import visits
 from tenants.errors import Problem
 from tenants.models import Tenant
+
+NEW_PASSWORD_HELP = "At least 8 characters, not all digits, and not a common password."
 
 
 class LoginForm(AuthenticationForm):
@@ -32,6 +34,19 @@ class LoginForm(AuthenticationForm):
             raise forms.ValidationError(logins.WRONG)
         self.user_cache = person
         return given
+
+
+class OwnPasswordForm(AdminOwnPasswordChangeForm):
+    title = "Change your password"
+    button = "Change it"
+    explanation = "It holds for all of your tenants. Other browsers are logged out."
+
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        self.fields["old_password"].label = "Your present password"
+        self.fields["new_password1"].help_text = NEW_PASSWORD_HELP
+        self.fields["new_password2"].label = "The same again"
+        self.fields["new_password2"].help_text = ""
 
 
 class SwitchForm(forms.Form):

@@ -100,6 +100,11 @@ class RevokeKey(_ActiveKeyForm):
     explanation = "It is refused from the next request on. This cannot be undone."
     is_destructive = True
 
+    @property
+    def quotation(self) -> str:
+        name = f" ({self.row.name})" if self.row.name else ""
+        return f"{self.row.prefix}{name}, of the agent {self.row.agent.name}"
+
     def perform(self) -> Done:
         return Done("The key was revoked.", keys.revoke_key(self.row.prefix, actor=self.actor))
 

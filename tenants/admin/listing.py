@@ -26,10 +26,11 @@ class Listing(ChangeList):
     def headers(self) -> list[dict[str, Any]]:
         return list(result_headers(self))
 
-    def lines(self) -> list[tuple[str, list[object]]]:
-        """Each row's address, and its cells."""
+    def lines(self) -> list[tuple[str, list[tuple[str, object]]]]:
+        """Each row's address, and its cells with their columns' titles."""
+        columns = list(zip(self.list_display, self.headers(), strict=True))
         return [
-            (page_of(row), [self._cell(name, row) for name in self.list_display])
+            (page_of(row), [(header["text"], self._cell(name, row)) for name, header in columns])
             for row in self.result_list
         ]
 

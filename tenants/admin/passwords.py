@@ -11,6 +11,7 @@ from django.urls import reverse_lazy
 from tenants import logins, mail, throttles
 from tenants.actions import people
 from tenants.admin import accounts
+from tenants.admin.entry import NEW_PASSWORD_HELP
 from tenants.errors import Problem
 from tenants.models import User
 
@@ -61,7 +62,7 @@ def reset_sent(request: HttpRequest) -> HttpResponse:
 
 class NewPasswordForm(forms.SetPasswordForm):  # type: ignore[type-arg]
     new_password1 = accounts.password_field("New password", "new")
-    new_password1.help_text = accounts.NEW_PASSWORD_HELP
+    new_password1.help_text = NEW_PASSWORD_HELP
     new_password2 = accounts.password_field("The same again", "new")
 
 

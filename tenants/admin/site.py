@@ -5,16 +5,19 @@ from functools import wraps
 from http import HTTPStatus
 from typing import Any, TypeVar, cast
 
+from django.contrib import auth, messages
 from django.db import OperationalError
 from django.http import Http404, HttpRequest, HttpResponse, HttpResponseBase
 from django.shortcuts import redirect
 from django.template.response import SimpleTemplateResponse, TemplateResponse
 from django.urls import URLPattern, path, reverse
 from django.utils import timezone
+from django.utils.decorators import method_decorator
+from django.views.decorators.debug import sensitive_post_parameters
 from unfold.sites import UnfoldAdminSite
 
 from tenants.admin import visits
-from tenants.admin.entry import LoginForm, SwitchForm
+from tenants.admin.entry import LoginForm, OwnPasswordForm, SwitchForm
 from tenants.admin.forms import database_refusal
 from tenants.admin.page import Menu, Page
 from tenants.errors import NotFound, Problem
@@ -27,7 +30,7 @@ _OPENS_TRANSACTIONS = "opens_own_transactions"
 # These would find rows by routes of their own, and not through `access`.
 _UNUSED_ROUTES = {"autocomplete", "search", "view_on_site"}
 # Unfold's Alpine evaluates its attributes, and its theme is an inline style.
-_CONTENT_SECURITY_POLICY = (
+CONTENT_SECURITY_POLICY = (
     "default-src 'self'; script-src 'self' 'unsafe-eval'; style-src 'self' 'unsafe-inline'; "
     "img-src 'self' data:; base-uri 'none'; form-action 'self'; frame-ancestors 'none'"
 )
@@ -134,6 +137,16 @@ class ConsoleSite(UnfoldAdminSite):
         """Django links to a page for each app, a division that means nothing to a person."""
         return redirect("admin:index")
 
+    @method_decorator(sensitive_post_parameters())
+    def password_change(self, request: HttpRequest, extra_context: Any = None) -> Any:
+        form = OwnPasswordForm(request.user, request.POST if request.method == "POST" else None)
+        if form.is_valid():
+            auth.update_session_auth_hash(request, form.save())
+            messages.success(request, "Your password was changed.")
+            return redirect("admin:index")
+        context = {"title": form.title, "form": form, "back": reverse("admin:index")}
+        return self.page(request, "console/form.html", context)
+
     def switch_tenant(self, request: HttpRequest) -> HttpResponse:
         data = request.POST if request.method == "POST" else None
         form = SwitchForm(data, visit=visits.require(request))
@@ -158,5 +171,5 @@ def _finished(response: HttpResponseBase) -> HttpResponseBase:
     """Django would render a template after the transaction, when tenant tables look empty."""
     if isinstance(response, SimpleTemplateResponse):
         response.render()
-    response.headers.setdefault("Content-Security-Policy", _CONTENT_SECURITY_POLICY)
+    response.headers.setdefault("Content-Security-Policy", CONTENT_SECURITY_POLICY)
     return response

@@ -91,7 +91,7 @@ def test_a_reviewer_chooses_searches_and_clicks_and_markup_stays_text(sign_in, c
     page.get_by_role("link", name=MARKUP).click()
     page.wait_for_url("**/?subject=*")
     expect(page.locator("#graph-entities")).to_contain_text(MARKUP)
-    assert drawn(page) == [MARKUP, "Bo", "Cy", "Oslo"]
+    assert drawn(page) == ["<img src=x onerror=alert(1)…", "Bo", "Cy", "Oslo"]
 
     page.get_by_label("Type of entity").select_option("place")
     expect(page.locator("#graph-entities li")).to_have_text(["Cyperson", "Osloplace"])
@@ -120,3 +120,13 @@ def test_a_hub_of_ten_thousand_relations_is_drawn_a_page_at_a_time(sign_in, ann)
     expect(page.locator("[data-relations] li")).to_have_count(360, timeout=30_000)
     last = drawn(page)
     assert (len(last), "Depot" in last) == (300, True)
+
+
+def test_names_are_drawn_whole_where_they_fit_and_stay_in_a_narrowed_window(sign_in, ann):
+    ann.tell(person("Ana"), "runs", term("Rotterdam marathon", "event"))
+    ann.tell(person("Ana"), "visits", term("Llanfairpwllgwyngyll station", "place"))
+    page = sign_in()
+    page.goto("/admin/graph/")
+    assert drawn(page) == ["Ana", "Llanfairpwllgwyn…", "Rotterdam marathon"]
+    page.set_viewport_size({"width": 360, "height": 700})
+    page.wait_for_function(f"() => {CY}.elements().renderedBoundingBox().x2 <= 360")

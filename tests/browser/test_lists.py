@@ -40,3 +40,12 @@ def test_on_a_phone_the_menu_opens_and_no_page_scrolls_sideways(sign_in, cast):
         page.goto(url if "/admin/" in url else page.url + url)
         expect(page.get_by_role("main")).to_be_visible()
         assert page.evaluate("document.documentElement.scrollWidth") == 360, url
+
+
+def test_on_a_phone_every_column_of_a_list_is_in_view(sign_in, cast):
+    cast.owner.remember("Prefers aisle seats", user_id="y" * 300)
+    page = sign_in(viewport={"width": 360, "height": 700})
+    for name in ("memories/memory", "tenants/apikey", "tenants/auditentry"):
+        page.goto(f"/admin/{name}/")
+        expect(page.locator("#result_list td[data-column]").first).to_be_visible()
+        assert page.locator(".console-scroll").evaluate("box => box.scrollWidth") <= 360, name

@@ -62,6 +62,7 @@ def test_a_reply_leads_to_the_searches_before_it_and_their_results(cast, person)
     seat = cast.owner.remember("Prefers aisle seats", user_id="ada")
     gone = cast.owner.remember("Dislikes middle seats", user_id="ada")
     cast.owner.search("Which seat?", user_id="ada")
+    cast.teammate.search("Which hotel?", user_id="ada")
     [reply] = cast.owner.say({"role": "assistant", "content": "Aisle it is"}, user_id="ada")["ids"]
     with later(minutes=5):
         cast.owner.search("Which meal?", user_id="ada")
@@ -72,6 +73,7 @@ def test_a_reply_leads_to_the_searches_before_it_and_their_results(cast, person)
     text = person.read(f"{ada}searches/", before=reply)
     assert all(each in text for each in ("Which seat?", "front seats", "Edited since", "deleted"))
     assert "Which meal?" not in text
+    assert "Which hotel?" not in text
     assert "Which meal?" in person.read(f"{ada}searches/")
     assert len(audited(cast, "recall.read")) == 2
 

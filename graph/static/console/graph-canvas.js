@@ -9,21 +9,34 @@ const LAYOUT = {
   fit: false,
   randomize: false,
   nodeDimensionsIncludeLabels: true,
-  idealEdgeLength: 70,
+  idealEdgeLength: 100,
   nodeRepulsion: 90000,
   nodeOverlap: 20,
   componentSpacing: 60,
   numIter: 400,
 };
 // A node with its label, and so the least distance between two.
-const ROOM = { x: 118, y: 66 };
+const ROOM = { x: 118, y: 78 };
 const GOLDEN_ANGLE = Math.PI * (3 - Math.sqrt(5));
 // More than this do not fit on one ring, and are tidier in the spiral that they start in.
 const MOST_SPOKES = 16;
+// Room for an edge's longest label between the names at its two ends.
+const SHORTEST_SPOKE = 190;
 const LARGEST_FIT = 1.25;
 const PADDING = 48;
 // With more than this, only the selection's edges are labelled.
 const MOST_EDGE_LABELS = 30;
+// About two lines of a node's label, and one line.
+const LONGEST_NAME = 28;
+const LONGEST_WORD = 16;
+
+/** A label wraps only at spaces, so it ends at a word that is too long for a line. */
+function shortened(name) {
+  const whole = name.replace(/\s+/g, " ");
+  const toLongWord = whole.match(new RegExp(`^.*?\\S{${LONGEST_WORD}}(?=\\S)`, "u"))?.[0] ?? whole;
+  const kept = [...toLongWord].slice(0, LONGEST_NAME).join("");
+  return kept === whole ? whole : `${kept.trimEnd()}…`;
+}
 
 export class Canvas {
   #container;
@@ -47,6 +60,12 @@ export class Canvas {
     this.cy.on("mouseover mouseout", "node, edge", ({ type, target }) => {
       target.toggleClass("pointed", type === "mouseover");
       container.style.cursor = type === "mouseover" ? "pointer" : "";
+    });
+    // Not on a change of height alone, which a phone's address bar makes while scrolling.
+    let width = this.cy.width();
+    this.cy.on("resize", () => {
+      if (this.cy.width() !== width) this.#reveal(this.cy.elements());
+      width = this.cy.width();
     });
     new MutationObserver(() => this.cy.style(this.#style())).observe(document.documentElement, {
       attributeFilter: ["class"],
@@ -203,7 +222,8 @@ export class Canvas {
     return Object.entries({
       node: {
         ...text,
-        label: "data(name)",
+        label: (node) => shortened(node.data("name")),
+        "text-wrap": "wrap",
         color: colour("--console-strong"),
         "font-size": 14,
         "font-weight": 500,
@@ -272,7 +292,7 @@ function fanOutLeaves(hub) {
       if (spoke.isLeaf) spoke.angle = (angleAt(place - 1) + angleAt(place + 1)) / 2;
     });
   }
-  const radius = Math.max(ROOM.x, (spokes.length * ROOM.x * 0.75) / turn);
+  const radius = Math.max(SHORTEST_SPOKE, (spokes.length * ROOM.x * 0.75) / turn);
   const leaves = spokes.filter((spoke) => spoke.isLeaf);
   const others = hub
     .cy()

@@ -23,7 +23,8 @@
       return {
         label: series.name,
         data: series.values,
-        backgroundColor: ink,
+        // A hollow dot in the legend stands for a dashed line.
+        backgroundColor: series.dashed ? "transparent" : ink,
         borderColor: ink,
         borderWidth: isLine ? 2 : 0,
         borderDash: series.dashed ? [5, 4] : [],
