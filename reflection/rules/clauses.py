@@ -73,6 +73,11 @@ def find_verb(tokens: Sequence[Token]) -> int | None:
         after = words[at + 1] if at + 1 < len(words) else None
         score = _score(token, before, after, words[0].word == "the")
         is_after_self = at in (1, 2) and before is not None and before.word in grammar.SELF
+        is_inflected = is_plural(token.word) or is_past(token.word)
+        if is_after_self and is_inflected and score and not any(w.word in _FINITE for w in words):
+            is_known = token.term in grammar.VERBS
+            if is_known or not any(is_past(each.word) for each in words[at + 1 : at + 2]):
+                return places[at]
         if (
             score > 2
             and token.word != "preferred"

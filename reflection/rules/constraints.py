@@ -5,15 +5,21 @@ from dataclasses import dataclass
 
 from reflection.rules.findings import Finding
 from reflection.rules.frames import Frame, Phrase, content, tokens_of
-from reflection.rules.lexicon import grammar, kinds
+from reflection.rules.lexicon import feelings, grammar, kinds
 from reflection.rules.lexicon.synonyms import term, terms
 
 _REACTIONS = terms("allergy intolerance")
 _FOLLOWING = terms("be follow keep eat go become have stick turn stay suffer diagnose")
-_INGESTING = terms("eat drink have consume touch take tolerate digest")
+_INGESTING = terms("allow eat drink have consume touch take tolerate digest")
 _SHUNNING = terms("avoid abstain")
 _DISHES = terms("food diet meal dish")
-_MEALS = terms("breakfast lunch dinner supper snack drink treat")
+_MEALS = terms(
+    "breakfast lunch dinner supper snack drink treat food dessert order tipple weakness vice"
+)
+_SERVED = frozenset({"", "of", "on", "with", "to", "through", "into"})
+_LIVESTOCK = terms("chicken duck fish goat goose lamb turkey")
+_OTHER_GRAINS = terms("buckwheat corn flourless rice")
+_USUAL = terms("favourite signature")
 _DAIRY = term("dairy")
 
 
@@ -25,6 +31,7 @@ class Constraint:
 
 def of(frame: Frame) -> Iterator[Constraint]:
     is_new = frame.verb in {"go", term("become"), "turn", term("diagnose")}
+    is_new = is_new or (frame.negated and "perfect" in frame.cues and _is_spell(frame))
     if frame.tense == "intended" or (frame.tense == "past" and not is_new):
         return
     if frame.cues & {"former", "sometimes"}:
@@ -36,7 +43,12 @@ def of(frame: Frame) -> Iterator[Constraint]:
         }:
             if not said and frame.verb == "drink" and not frame.rest[1:]:
                 said = frozenset({term("alcohol")})
-            is_plain = all(each.link in {"", "since", "from"} for each in frame.rest)
+            is_plain = all(
+                each.link in {"", "since", "from"}
+                or (each.is_date and frame.verb in _SHUNNING)
+                or (not each.words and _is_spell(frame))
+                for each in frame.rest
+            )
             if is_plain and len(said - _DISHES - {"product"}) == 1 and said & kinds.EDIBLE:
                 yield Constraint("an abstinence", said & kinds.EDIBLE)
         return
@@ -59,19 +71,28 @@ def of(frame: Frame) -> Iterator[Constraint]:
                     yield Constraint("a diet", frozenset({term(token.word.removesuffix("-free"))}))
 
 
+def _is_spell(frame: Frame) -> bool:
+    """As in "has not eaten meat in ten years" and "quit drinking in May"."""
+    return "ended" in frame.cues or any(
+        each.link == "since" or (token.value and token.value.dimension == "duration")
+        for each in frame.rest
+        for token in each.tokens
+    )
+
+
 def holder(frame: Frame) -> frozenset[str]:
     """Who eats, or may not. "Her favourite dish" is hers."""
     if _names_a_meal(frame) or frame.subject_words & _DISHES:
         phrases = (*frame.subject, *frame.rest)
         return content(token for phrase in phrases[:2] for token in phrase.owners)
-    return frame.subject_words
+    return frame.subject_words - {"team"}  # "we" went out for beers
 
 
 def _names_a_meal(frame: Frame) -> bool:
     """As in "her usual lunch is a salad", either way round."""
     is_own = any(each.determiner == "my" for each in (*frame.subject[:1], *frame.rest[:1]))
     is_meal = frame.verb == "be" and is_own and bool(frame.words & _MEALS)
-    return is_meal or term("favourite") in frame.words
+    return is_meal or bool(frame.words & _USUAL)
 
 
 def consumed(frame: Frame) -> frozenset[str]:
@@ -80,10 +101,10 @@ def consumed(frame: Frame) -> frozenset[str]:
         return frozenset()
     is_favourite = _names_a_meal(frame)
     is_routine = frame.verb in {"start", "end"} and any(each.link == "with" for each in frame.rest)
-    if (
-        not (frame.verb in kinds.CONSUMING or is_favourite or is_routine)
-        or frame.words & _REACTIONS
-    ):
+    # There are too many ways to say "eat" to list, so any verb counts that is not known to differ.
+    is_other = frame.verb in feelings.DETACHED | feelings.AGAINST | grammar.EMPTY or not frame.verb
+    is_eating = frame.verb in kinds.CONSUMING or not is_other
+    if not (is_eating or is_favourite or is_routine) or frame.words & _REACTIONS:
         return frozenset()
     is_for_others = any(each.link == "for" and _is_somebody(each) for each in frame.rest)
     if is_for_others or (frame.words & {"child", "young"} and frame.tense == "past"):
@@ -91,7 +112,9 @@ def consumed(frame: Frame) -> frozenset[str]:
     phrases = (*frame.subject, *frame.rest) if is_favourite else frame.rest
     if phrases and phrases[0].head in grammar.NOT_FOOD:
         return frozenset()
-    dishes = [each for each in phrases if each.link in {"", "of", "on", "with", "to"}]
+    dishes = [each for each in phrases if each.link in _SERVED]
+    if not (frame.verb in kinds.CONSUMING or is_favourite or is_routine):
+        dishes = [each for each in dishes if each.link != "with" and each.head not in _LIVESTOCK]
     return frozenset().union(*map(_contents, dishes))
 
 
@@ -105,6 +128,8 @@ def _contents(phrase: Phrase) -> frozenset[str]:
         return frozenset()
     words = words[: next((at + 1 for at, w in enumerate(words) if w in kinds.IMITATIONS), None)]
     found = frozenset().union(*map(kinds.contents_of, words))
+    if set(words[:-1]) & _OTHER_GRAINS:
+        found -= terms("wheat gluten")
     if set(words) & kinds.PLANT_MILKS:
         found -= {_DAIRY, term("lactose"), "milk", term("butter")}
     for token in phrase.words:

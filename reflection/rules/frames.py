@@ -70,7 +70,8 @@ class Frame:
     tense: Tense = "present"
     is_passive: bool = False
     # Those of grammar.CUES, and: changed, listed (one of several objects), implied (not stated),
-    # alias (of "a son", who has a name), there (as in "there are"), perfect (as in "has paid").
+    # alias (of "a son", who has a name), there (as in "there are"), perfect (as in "has paid"),
+    # ongoing (as in "is paying").
     cues: frozenset[str] = frozenset()
     rejected: frozenset[str] = frozenset()  # "coffee" in "prefers tea to coffee"
 

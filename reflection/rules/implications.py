@@ -21,6 +21,7 @@ _REPLACED = terms(
 _STANDING = terms("account subscription plan contract policy card")
 _YOUTH = terms("child baby teenager student boy girl")
 _SWAPPING = terms("replace swap trade")
+_TIMES_OF_DAY = terms("morning afternoon evening night weekend")
 _PARTICLES = terms("back over out up down forward house")
 _SELF = frozenset({"me", "us", "user", "customer"})
 
@@ -45,7 +46,7 @@ def _outcomes(frame: Frame) -> Iterator[Frame]:
     has_happened = frame.tense == "past" and not frame.negated and "former" not in frame.cues
     if frame.verb in grammar.CHANGING and not frame.negated and frame.tense != "intended":
         yield from _change(frame, has_happened=has_happened)
-    elif frame.verb in grammar.PARTING and has_happened and frame.rest and not frame.is_passive:
+    elif frame.verb in grammar.PARTING and has_happened and frame.rest and _can_part(frame):
         yield _parting(frame)
     else:
         yield from _with_and_without(frame)
@@ -54,7 +55,8 @@ def _outcomes(frame: Frame) -> Iterator[Frame]:
 def _as_state(frame: Frame) -> Frame:
     """An event whose point is what holds afterwards."""
     first = frame.rest[0] if frame.rest else None
-    if frame.verb == "run" and not frame.subject and not (first and not first.link and first.words):
+    has_object = first is not None and not first.link and first.head not in _TIMES_OF_DAY | {""}
+    if frame.verb == "run" and not frame.subject and not has_object:
         return replace(frame, verb="jog")  # and not a light verb, as in "the job runs daily"
     if frame.verb_word == "been" and first and first.link == "to":
         return replace(frame, verb="go", tense="past")
@@ -159,10 +161,15 @@ def _change(frame: Frame, *, has_happened: bool) -> Iterator[Frame]:
     subject, before, new = frame.subject, frame.rest[:at], frame.rest[at]
     thing = tuple(each for each in before if each.link not in {"from", "by"} and each.words)
     old = [each for each in frame.rest if each.link == "from"]
+    if is_swap and frame.is_passive and has_happened and any(e.tokens for e in subject):
+        dropped = tuple(replace(each, link="") for each in subject)
+        yield Frame((), "", dropped, negated=True, cues=frozenset({"implied"}))
     if is_swap:
         old = list(thing[:1])
     elif thing and not thing[0].link and thing[0].head not in _PARTICLES:
         subject = thing
+    elif thing and not thing[0].link and thing[0].tokens[1:]:  # "pushed the launch back"
+        subject = (replace(thing[0], tokens=thing[0].tokens[:-1]),)
     after = tuple(each for each in frame.rest[at + 1 :] if each.link not in {"from", "due to"})
     if not new.is_date:
         after = _since((*after, *(each for each in before if each.is_date)))
@@ -170,6 +177,10 @@ def _change(frame: Frame, *, has_happened: bool) -> Iterator[Frame]:
     if has_happened and old and old[0].words and not old[0].is_date:
         rest = (replace(old[0], link=""), *(each for each in after if each.link == "since"))
         yield Frame(subject, "", rest, negated=True, cues=frame.cues | {"ended", "implied"})
+
+
+def _can_part(frame: Frame) -> bool:
+    return not frame.is_passive or frame.verb in terms("move_off move_away_from")
 
 
 def _parting(frame: Frame) -> Frame:

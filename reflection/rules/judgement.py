@@ -13,7 +13,9 @@ from reflection.rules import (
     polarity,
     reading,
     rivals,
+    stances,
     states,
+    successors,
 )
 from reflection.rules.contract import Advice, Bearing, Claim, Verdict
 from reflection.rules.findings import Finding
@@ -110,6 +112,7 @@ def _findings(first: Reading, second: Reading, then: datetime, now: datetime) ->
             earlier, old, new, then, now
         ):
             found.append(finding)
+    found += [stances.opposition(earlier, later), successors.succession(earlier, later)]
     return filter(None, found)
 
 

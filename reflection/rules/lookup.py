@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Iterator
 from itertools import islice
 
-from reflection.rules import constraints, states
+from reflection.rules import constraints, stances, states
 from reflection.rules.contract import Claim
 from reflection.rules.frames import Frame
 from reflection.rules.judgement import Reading, readings
@@ -43,6 +43,8 @@ def _keys(reading: Reading) -> Iterator[str]:
                 yield f"state:{word}"
             else:
                 yield from (f"state:{scale}" for scale, _ in sorted(STATES[state.word]))
+    if stance := stances.of(frame):
+        yield from (f"stance:{word}" for word in sorted(stance.topic - _BROAD or stance.topic)[:3])
     if "unsure" not in frame.cues:
         # In either order, since "the plan includes SSO" is also "SSO is included in the plan".
         pairs = (sorted([_joined(frame.subject_words), word]) for word in _deniable(frame))

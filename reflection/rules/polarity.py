@@ -1,17 +1,34 @@
 """One statement denies what the other affirms."""
 
+from memories.extraction.parser.lexicon import nouns
 from reflection.rules import likeness
 from reflection.rules.findings import Finding
 from reflection.rules.frames import Frame, content, tokens_of
-from reflection.rules.lexicon import grammar, kinds, places
+from reflection.rules.lexicon import feelings, grammar, kinds, places
 from reflection.rules.lexicon.states import STATES
 from reflection.rules.lexicon.synonyms import term, terms
 from reflection.rules.values import Value
 
 _DENIES = "One denies what the other states."
-_SLIGHT = grammar.GENERIC | grammar.EMPTY | grammar.PASTIMES | grammar.MEASURES
+_SLIGHT = (
+    terms("gym club studio first")
+    | grammar.GENERIC
+    | grammar.EMPTY
+    | grammar.PASTIMES
+    | grammar.MEASURES
+)
 _ATTITUDES = terms("like want trust prefer")
 _LOOSE_PARTINGS = terms("leave drop ditch abandon retire close")
+_PURSUITS = frozenset(map(term, nouns.PASTIMES | nouns.INSTRUMENTS))
+_ENGAGING = terms("do use involve attend")
+_ENDING = ("quit", "stopped", "gave", "given")
+_PRACTISING = terms("write run play work manage")
+_POSSESSING = terms("hold possess carry keep")
+_BODIES = terms("band board choir church club committee course group orchestra society team union")
+_WITHIN = frozenset({"at", "for", "in", "on", "with"})
+_GETTING = terms("get receive")
+_BROAD_KINDS = terms("food music sport game drink")
+_ABSENT = terms("miss want remember lose")
 _WORK_AND_TOOLS = terms("work use")
 
 
@@ -21,7 +38,8 @@ def denial(earlier: Frame, later: Frame) -> Finding | None:
     no, yes = (earlier, later) if earlier.negated else (later, earlier)
     if not (_is_in_force(no, yes, no is later) and _denies(no, yes)):
         return None
-    if not likeness.same_subject(no, yes):
+    is_converse = no.verb in _GETTING and yes.verb == "send" and yes.subject_words <= no.words
+    if not (likeness.same_subject(no, yes) or (is_converse and not no.subject)):
         return Finding("polarity", _DENIES) if _is_retired_tool(no, yes) else None
     is_whole = _replaces(earlier, later)
     if no.verb in _ATTITUDES:
@@ -80,13 +98,15 @@ def _widened(frame: Frame) -> frozenset[str]:
 def _denies(no: Frame, yes: Frame) -> bool:
     affirmed = _widened(yes)
     things = no.words - {no.verb} - ({"life"} if "never" in no.cues else set())
-    essential = things - grammar.GENERIC
+    essential = things - (grammar.GENERIC - no.names)
     if not essential - no.subject_words:
         essential |= things - no.subject_words
     for phrase in no.rest:  # "happy with the price" is not "happy with the support"
         rivals = [each for each in yes.rest if each.link == phrase.link and phrase.link]
         if any(content(each.tokens) - no.words for each in rivals):
             essential |= things & {phrase.head} if len(phrase.words) == 1 else set()
+    if no.verb == "like" and _is_other_taste(no, yes, things - affirmed):
+        return False
     for word in essential - affirmed:
         is_place = word in places.PLACES and any(places.lies_in(each, word) for each in yes.words)
         if not is_place:
@@ -106,16 +126,57 @@ def _denies(no: Frame, yes: Frame) -> bool:
     return bool(things - essential - no.subject_words) or _heads_fit(no, yes)
 
 
+def _is_other_taste(no: Frame, yes: Frame, unmatched: frozenset[str]) -> bool:
+    """Morning meetings are not morning runs, and a sister's favourite is her own."""
+    owners = content(token for each in yes.rest[:1] for token in each.owners)
+    if term("favourite") in yes.words and (owners & kinds.PEOPLE) - no.words:
+        return True
+    detail = yes.words - yes.subject_words - no.words - {yes.verb}
+    is_unrelated = any(not kinds.kinds_of(word) & no.words for word in detail)
+    return bool(unmatched - no.subject_words - _BROAD_KINDS) and is_unrelated
+
+
 def _verb_fits(no: Frame, yes: Frame, affirmed: frozenset[str]) -> bool:
-    is_aside = no.verb in content(tokens_of(yes.rest[1:])) and no.verb != yes.verb
+    asides = (each for each in yes.rest[1:] if each.link != "of")
+    is_aside = no.verb in content(tokens_of(asides)) and no.verb != yes.verb
+    if no.verb == "go" and yes.verb in {"live", "work", "locate"}:
+        return False
+    if no.verb == "use" and yes.verb == "be" and yes.subject and not no.subject:
+        return False  # what one does not use may be anything
+    if no.verb == "like" and yes.verb in no.words | {"want"} and yes.verb != "like":
+        return False  # one can hate cleaning, and clean
+    if no.verb == term("consume"):
+        return yes.verb in kinds.CONSUMING
     if yes.verb in no.words or (no.verb in affirmed and no.verb not in grammar.EMPTY):
         return not is_aside
+    if _is_engaged_in(no, yes) or (no.verb in _GETTING and yes.verb == "send" and yes.subject):
+        return True
+    if no.verb == "use" and yes.verb == "work" and yes.rest and yes.rest[0].link in {"for", "at"}:
+        return False
     if not no.verb:
-        is_loose = term(no.verb_word) in _LOOSE_PARTINGS
+        is_loose = term(no.verb_word) in _LOOSE_PARTINGS and not no.words & _PURSUITS
         return yes.verb in (_WORK_AND_TOOLS if is_loose else grammar.HOLDING)
     if no.verb in grammar.EMPTY or no.verb in {"own", "use"}:
         return no.verb in affirmed or yes.verb in grammar.HOLDING | {term("include")}
     return no.verb in {"eat", "drink"} and yes.verb in {"have", "order"}
+
+
+def _is_engaged_in(no: Frame, yes: Frame) -> bool:
+    """Whoever does not do a thing at all does not do it in any particular way."""
+    is_own = any(
+        each.determiner == "my" and not each.owners and content(each.tokens) & no.words
+        for each in yes.rest
+    )
+    if no.verb in {"have", "own"}:
+        return yes.verb in _POSSESSING or (is_own and yes.verb not in grammar.PARTING | _ABSENT)
+    if no.verb in {"support", "offer", "include"}:
+        return yes.verb == "work" and bool(yes.subject)
+    if not no.verb and no.rest and no.rest[0].determiner == "the" and no.rest[0].head in _BODIES:
+        return any(each.head == no.rest[0].head and each.link in _WITHIN for each in yes.rest)
+    is_wholesale = no.verb in _ENGAGING or (not no.verb and no.verb_word.startswith(_ENDING))
+    is_active = yes.verb not in feelings.DETACHED | feelings.AGAINST | {"be"}
+    is_direct = yes.verb in _PRACTISING and bool(yes.rest) and yes.rest[0].link in {"", "on"}
+    return is_wholesale and (is_active or is_direct)
 
 
 def _values_of(frame: Frame) -> list[Value]:

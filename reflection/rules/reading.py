@@ -11,7 +11,7 @@ from memories import dates
 from memories.extraction.parser.lexicon import word_set
 from reflection.rules import clauses, implications
 from reflection.rules.frames import Determiner, Frame, Phrase, Tense
-from reflection.rules.lexicon import grammar
+from reflection.rules.lexicon import grammar, kinds
 from reflection.rules.lexicon.states import STATES
 from reflection.rules.lexicon.stems import is_past
 from reflection.rules.lexicon.synonyms import term, terms
@@ -164,6 +164,8 @@ def _verb(
         cues.add("began")
     if words and words[0] in grammar.HAVE and words[1:]:
         cues.add("perfect")
+    if words[1:] and words[0] in grammar.BE and any(word.endswith("ing") for word in words):
+        cues.add("ongoing")
     is_denied = bool(cues & {"not", "never", "ended"})
     frame = Frame(
         subject=subject,
@@ -184,11 +186,13 @@ def _continues(last: Token, token: Token) -> bool:
     first = token.word.split()[0]
     if last.word in grammar.BE or last.word == "got":
         is_action = first.endswith("ing") and (token.term != first or first == "being")
+        if token.term in kinds.FORBIDDEN:  # "is plant-based"
+            return False
         return is_past(first) or is_action or token.word == "able"
     if last.word == "had" and first in _COOKED:  # "had scrambled eggs"
         return False
     if last.word in grammar.HAVE:
-        return is_past(first) or first in {"cut", "put", "set", "run", "come", "become"}
+        return is_past(first) or first in {"cut", "split", "put", "set", "run", "come", "become"}
     if last.word in grammar.AUXILIARIES:
         return token.word not in _DETERMINERS
     is_phase = last.term in grammar.CEASING or last.term in {term("start"), "keep"}

@@ -1,8 +1,10 @@
 """The link that a possessive implies, by which a path leads from the owner to "my sister"."""
 
+from collections.abc import Iterator
+
 from memories.extraction.contract import EntityType, RelationType, Term, Triple
 from memories.extraction.parser import phrases, wording
-from memories.extraction.parser.lexicon import nouns
+from memories.extraction.parser.lexicon import nouns, word_set
 from memories.extraction.parser.terms import term, type_of
 from memories.extraction.parser.tree import Word
 
@@ -13,6 +15,7 @@ _RELATION_TO = {
     EntityType.ANIMAL: RelationType.OWNS,
     EntityType.THING: RelationType.OWNS,
 }
+_HOUSEHOLD = word_set("boyfriend cat children daughter dog girlfriend husband kids son wife")
 # "My birthday" is a value, and not an entity to link to.
 _VALUES = nouns.ATTRIBUTES - nouns.EMPLOYERS - nouns.TYPES.keys()
 
@@ -21,6 +24,17 @@ def is_role(noun: Word) -> bool:
     """Whether the noun is a place in its owner's life, which someone with a name fills."""
     is_living = not noun.is_name and type_of(noun) in {EntityType.PERSON, EntityType.ANIMAL}
     return is_living or noun.lemma in nouns.EMPLOYERS or noun.lemma == "team"
+
+
+def households(verb: Word) -> Iterator[Word]:
+    """Even a passing "I need to walk my dog" tells that there is a dog."""
+    for noun in verb.words():
+        owner = noun.child("poss")
+        if owner and owner.lower == "my" and noun.lower in _HOUSEHOLD and noun.lefts == [owner]:
+            had = Word(noun.lower, noun.lemma, noun.tag, "dobj")
+            had.lefts = [] if noun.is_plural else [Word("a", "a", "DT", "det")]
+            holder = Word("I", "i", "PRP", "nsubj", party=owner.party)
+            yield Word("has", "have", "VBZ", "ROOT", lefts=[holder], rights=[had])
 
 
 def implied_by(noun: Word) -> Triple | None:

@@ -9,6 +9,7 @@ from spacy.language import Language
 
 from memories.extraction.contract import UNNAMED_SPEAKER, Extraction, Statement, Turn
 from memories.extraction.parser import (
+    bonds,
     changes,
     clauses,
     passages,
@@ -16,6 +17,7 @@ from memories.extraction.parser import (
     references,
     speaker,
     substance,
+    verdicts,
     voices,
     wording,
 )
@@ -99,9 +101,13 @@ class _Harvest:
         found: dict[str, Word] = {}
         for clause in _asserted_clauses(passage):
             cue = changes.cue(clause)
+            if not is_guest:
+                clause = verdicts.attributed(clause, turn.speaker or UNNAMED_SPEAKER)
             wording.tidy(clause)
             if flaw := substance.flaw(clause):
                 self.dropped[flaw.value] += 1
+                if flaw is substance.Flaw.SMALL_TALK and not is_guest:
+                    found |= {wording.sentence(each): each for each in bonds.households(clause)}
             elif not is_guest or voices.is_of_own_life(clause):
                 clause.rights += [cue] if cue else []
                 found.setdefault(wording.sentence(clause), clause)

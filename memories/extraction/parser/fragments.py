@@ -91,6 +91,8 @@ def _opening(head: str, words: list[str], dictionary: Dictionary, *, is_note: bo
         return "I" if len(words) > 1 and (is_note or words[1] != "the") else None
     verb = dictionary.verb_behind(head)
     is_feeling = head in chatter.MOODS or head in chatter.OPINIONS
+    if head.endswith("ing") and words[2:3] == ["me"]:  # "Flying scares me"
+        return None
     if verb and not is_feeling and len(words) > 1:
         if head.endswith("ing"):
             return "I am" if is_note or verb in verbs.UNDERTAKINGS else None

@@ -3,7 +3,7 @@
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 
-from memories.extraction.parser import fragments, language, prose, repairs
+from memories.extraction.parser import fragments, language, prose, repairs, understudy
 from memories.extraction.parser.dictionary import Dictionary
 from memories.extraction.parser.pipeline import Pipeline
 from memories.extraction.parser.segments import Segment, segments
@@ -37,6 +37,7 @@ def parse(
     }
     batch = sorted({*written, *completions.values()}, key=lambda text: (len(text), text))
     trees = dict(zip(batch, pipeline.parse(batch), strict=True))
+    _read_again(pipeline, trees)
 
     def parsed(segment: Segment) -> ParsedSegment:
         text, completion = segment.text, completions.get(segment.text)
@@ -53,6 +54,18 @@ def parse(
         )
 
     return [None if passage is None else list(map(parsed, passage)) for passage in cut]
+
+
+def _read_again(pipeline: Pipeline, trees: dict[str, list[Word]]) -> None:
+    recast = {
+        text: other
+        for text, roots in trees.items()
+        if roots and (other := understudy.recast(text, roots[0], pipeline.dictionary))
+    }
+    if recast:
+        for text, roots in zip(recast, pipeline.parse(list(recast.values())), strict=True):
+            if root := understudy.restored(text, roots[0]):
+                trees[text] = [root, *roots[1:]]
 
 
 def _english_segments(

@@ -1,6 +1,6 @@
 """What a noun phrase is, and the phrases that extraction makes up."""
 
-from memories.extraction.parser.lexicon import nouns, verbs
+from memories.extraction.parser.lexicon import foods, nouns, verbs
 from memories.extraction.parser.tree import Word
 
 
@@ -81,7 +81,8 @@ def definite(noun: Word, verb: Word) -> Word | None:
     if noun.role == "dobj" and verb.lemma in verbs.ACQUIRING and verb.subject:
         phrase.drop("prep")
         return owned_by(alone(verb.subject), phrase)
-    return None
+    is_kind = noun.lemma in foods.FOODS or noun.lower in nouns.PASTIMES
+    return phrase if is_kind and not phrase.children else None
 
 
 def copula(subject: Word, complement: Word) -> Word:

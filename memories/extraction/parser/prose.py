@@ -67,7 +67,9 @@ _SHORT_FORM = re.compile(
     re.IGNORECASE,
 )
 _CLOCK = re.compile(r"(?i)(?<=\d) ?([ap])(?:m\b|\.m\b\.?)")
+_THANKS = re.compile(r"(?i), (?:thanks|thank you|please|cheers|sorry)(?=[.!]*$)")
 _PRONOUN = r"\b(he|she|it|that|there|here|what|who|how|where)"
+_AFTER_IS = "an?|the|in|on|at|not|from|called|named|allergic|due|going|now|still|working"
 _CONTRACTIONS = [
     (re.compile(pattern, re.IGNORECASE), expansion)
     for pattern, expansion in [
@@ -80,7 +82,10 @@ _CONTRACTIONS = [
         (r"(?<=\w)'d\b", " would"),
         (r"(?<=\w)'s(?= (?:been|got|had)\b)", " has"),
         (rf"{_PRONOUN}'s\b", r"\1 is"),
-        (r"(?<=\w)'s(?= (?:an?|the|in|on|at|not|from|called|named|allergic|due|going)\s)", " is"),
+        (
+            rf"(?<=\w)'s(?= (?:{_AFTER_IS})\s)",
+            " is",
+        ),
         (r"\b(name|birthday)'s\b", r"\1 is"),
         (r"\b(have|has) got\b", r"\1"),
     ]
@@ -126,6 +131,7 @@ def plain(sentence: str) -> str:
             sentence = contraction.sub(expansion, sentence)
     # The parser takes the "am" of "8am" for a verb.
     sentence = _CLOCK.sub(lambda time: f" {time[1].upper()}M", sentence)
+    sentence = _THANKS.sub("", sentence)
     return " ".join(_FILLER.sub(_gap, changes.with_plain_cue(sentence)).split())
 
 

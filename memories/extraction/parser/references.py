@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from memories.extraction.contract import EntityType
 from memories.extraction.parser import phrases, speaker, wording
-from memories.extraction.parser.lexicon import chatter, nouns, verbs, word_set
+from memories.extraction.parser.lexicon import chatter, foods, nouns, verbs, word_set
 from memories.extraction.parser.tree import Word
 
 _PRONOUNS = {
@@ -19,6 +19,7 @@ TURNS_REMEMBERED = 2
 _SEGMENTS_REMEMBERED = 6
 _NOT_PEOPLE = word_set("DATE EVENT FAC GPE LANGUAGE LOC NORP TIME WORK_OF_ART")
 _MODIFIERS = word_set("amod appos compound nmod npadvmod oprd")
+_INNARDS = word_set("digestion gut nerve stomach")
 _WEATHER = word_set("cloudy cold dark freezing hot late rainy sunny warm windy")
 # After these, "it" is as likely to mean the whole situation, or nothing.
 _IMPERSONAL = word_set("""
@@ -51,6 +52,7 @@ class Discourse:
     def read(self, root: Word, parties: Parties) -> None:
         """Resolve the tree's pronouns in place, and remember what it mentions."""
         speaker.mark(root, parties.speaker)
+        speaker.settle_pointers(root, has_listener=parties.listener is not None)
         mentions: list[_Mention] = []
         heads = {word: head for head, word in root.links()}
         for word in root.words():
@@ -63,7 +65,7 @@ class Discourse:
                     _stand_in(head, word, mention.phrase.copy(), mention.turn)
                     key, pronouns = mention.key, frozenset({_PRONOUNS[word.lower]})
                     mentions.append(_Mention(mention.phrase, key, pronouns, mention.turn))
-            elif word.is_noun and word.role not in _MODIFIERS:
+            elif (word.is_noun or word.lower in nouns.PASTIMES) and word.role not in _MODIFIERS:
                 verb = head if head.is_verb else root
                 if pronouns := self._pronouns_for(word, head, verb):
                     mentions.append(_mention(word, verb, pronouns, parties))
@@ -74,7 +76,7 @@ class Discourse:
     ) -> _Mention | None:
         pronoun = _PRONOUNS[word.lower]
         if word.lower == "it" and _is_impersonal(word, head):
-            return None
+            return self._liked(head, turn)
         # People stay in mind for a while. Things do only until the next clause.
         recent = list(self._recent) if pronoun in {"he", "she"} else list(self._recent)[-1:]
         before = [mention for mentions in recent for mention in mentions]
@@ -92,7 +94,18 @@ class Discourse:
                 return found.popitem()[1] if len(found) == 1 else None
         return None
 
+    def _liked(self, verb: Word, turn: int) -> _Mention | None:
+        """In "I had sushi and I love it", the one food or pastime that was just named."""
+        if verb.lemma not in verbs.LIKING or verb.child("advcl", "ccomp", "advmod"):
+            return None
+        found = [m for mentions in list(self._recent)[-1:] for m in mentions if m.turn == turn]
+        if len(found) == 1 and (found[0].key in foods.FOODS or found[0].key in nouns.PASTIMES):
+            return found[0]
+        return None
+
     def _pronouns_for(self, noun: Word, head: Word, verb: Word) -> frozenset[str]:
+        if noun.lemma in _INNARDS:  # "Dairy upsets my stomach, so I avoid it"
+            return frozenset()
         if phrases.is_time(noun) or noun.text in self._party_names or noun.role == "npadvmod":
             return frozenset()
         if noun.role == "attr" and verb.subject and verb.subject.lower not in chatter.POINTERS:

@@ -2,11 +2,12 @@
 
 from memories.extraction.parser import capitals
 from memories.extraction.parser.dictionary import Dictionary
-from memories.extraction.parser.lexicon import nouns, verbs, word_set
+from memories.extraction.parser.lexicon import foods, nouns, verbs, word_set
 from memories.extraction.parser.tree import NOUN_MODIFIERS, Word
 from memories.extraction.parser.verb_repairs import make_verb, settle_tense, true_root
 
 _OBJECTS = ("dobj", "pobj", "attr")
+_COMMUTING = word_set("bike commute cycle drive ride walk")
 _PARTICLES = word_set("in off on out up")
 
 
@@ -50,7 +51,18 @@ def _rejoin(root: Word, head: Word, word: Word, dictionary: Dictionary) -> None:
 
 
 def _relabel(head: Word, word: Word, dictionary: Dictionary) -> None:
-    if _is_literal_value(head, word, dictionary):
+    if word.lower == "work" and head.lemma in _COMMUTING and (link := word.child("aux")):
+        word.remove(link)  # "I cycle to work"
+        head.replace(word, link)
+        link.role, link.tag, link.rights = "prep", "IN", [word]
+        word.role, word.tag = "pobj", "NN"
+        head.rights += word.rights
+        word.rights = []
+    elif word.lower in foods.FOODS and word in head.rights[:1] and _is_misread_object(head, word):
+        word.role, word.tag = "dobj", "NN"
+    elif word.role == "ccomp" and head.lemma in {"have", "need", "want"} and _is_bare(word):
+        _as_object(head, word)
+    elif _is_literal_value(head, word, dictionary):
         word.role, word.tag = "attr", "NN"
     elif word.is_verb and word.role in {"xcomp", "ccomp", "advcl", "acomp"} and not word.lefts:
         if not dictionary.is_verb(word.lower) and not dictionary.verb_behind(word.lower):
@@ -64,6 +76,26 @@ def _relabel(head: Word, word: Word, dictionary: Dictionary) -> None:
         word.role = "prt"
     elif word.role == "appos" and word.lower in {"all", "both"}:
         head.remove(word)
+
+
+def _is_misread_object(verb: Word, word: Word) -> bool:
+    """As "gluten" is, for a participle, in "I avoid gluten"."""
+    is_object = verb.is_verb and verb.lemma != "be" and not verb.child("dobj")
+    return is_object and not word.is_noun and not word.lefts and word.role != "conj"
+
+
+def _is_bare(clause: Word) -> bool:
+    subject = clause.subject
+    is_of_thing = subject is not None and subject.is_noun and clause.lefts == [subject]
+    return is_of_thing and clause.tag in {"VBD", "VBZ"} and clause.lemma not in {"be", "have"}
+
+
+def _as_object(verb: Word, clause: Word) -> None:
+    """No clause follows "want" in "I want email updates", or "have" in "I have it turned on"."""
+    if clause.tag == "VBD":
+        clause.tag = "VBN"
+    elif verb.lemma != "have":
+        clause.lefts[0].role, clause.role, clause.tag = "compound", "dobj", "NNS"
 
 
 def _is_literal_value(head: Word, word: Word, dictionary: Dictionary) -> bool:

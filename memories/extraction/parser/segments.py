@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from memories.extraction.parser import prose
+from memories.extraction.parser import paraphrases, prose
 from memories.extraction.parser.lexicon import chatter, verbs
 from memories.extraction.parser.wording import third_person
 
@@ -81,6 +81,7 @@ def _segments(sentence: str, *, asserted: bool) -> Iterator[Segment]:
     parts = list(_parts(sentence))
     doubted = _under_condition(parts)
     for index, (_, text) in enumerate(parts):
+        text = text if "?" in text else paraphrases.as_claim(text.rstrip(" .!,"))
         is_open = _QUESTION_MARK.search(text) or _QUESTION.match(text) or _HEDGE.search(text)
         text = text.rstrip(" .!?,:;-")
         if text and len(_TOKEN.findall(text)) <= MOST_TOKENS:

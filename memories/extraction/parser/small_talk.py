@@ -1,30 +1,43 @@
 """Telling what is worth remembering from moods, opinions and talk about the conversation."""
 
-from memories.extraction.parser import phrases
-from memories.extraction.parser.lexicon import chatter, nouns, topics, verbs, word_set
+from memories.extraction.parser import lasting, phrases
+from memories.extraction.parser.lexicon import (
+    chatter,
+    foods,
+    nouns,
+    sentiments,
+    topics,
+    verbs,
+    word_set,
+)
+from memories.extraction.parser.specifics import is_specific, is_vague
 from memories.extraction.parser.tree import Word
 
 _COMPLEMENTS = ("dobj", "attr", "acomp", "oprd")
 _COMPLETE_ALONE = word_set("""
-    crash die divorce drink drive expire fail graduate marry meditate move resign retire smoke snore
-    swim
+    crash die divorce drink drive exercise expire fail gamble graduate marry meditate move resign
+    retire smoke snore swim vape vote
 """)
 _INCOMPLETE_ALONE = word_set("be do finish get go have quit see stop try win")
 _GENERAL_TRUTHS = (frozenset(verbs.RELATIONS) | frozenset(verbs.CONVERSES)) - word_set("""
     be_at be_in become create get have know learn like love make mean play
 """)
-_AMOUNTS = word_set("bit bunch kind lot sort ton")
 _AFFECTING = word_set("bring get give help keep make show teach")
+_ABOUT = ("about", "at", "by", "in", "of")
 _NOTABLE = nouns.OCCUPATIONS | {"fan", "friend"}
 _LEISURE = word_set("art food music sport")
-_ARRANGEMENTS = word_set("leave plan relationship subscription tier trial")
+_ARRANGEMENTS = word_set("diet keto paleo leave plan relationship subscription tier trial")
 _PURSUITS = nouns.PASTIMES | nouns.AILMENTS | word_set("course degree master phd")
 
 
 def is_small_talk(verb: Word) -> bool:
     subject = verb.subject or verb.child("attr")
     action = phrases.action_of(verb)
-    if subject is None or verb.lemma in chatter.IMPRESSIONS or _has_inner_question(verb, action):
+    if subject is None or _has_inner_question(verb, action):
+        return True
+    if lasting.is_lasting(verb, subject):
+        return False
+    if verb.lemma in chatter.IMPRESSIONS:
         return True
     if _is_taste(verb) or _is_standing(verb, subject) or _is_verdict(verb, subject):
         return False
@@ -42,7 +55,7 @@ def is_small_talk(verb: Word) -> bool:
 
 def _is_taste(verb: Word) -> bool:
     """As in "I prefer short answers", where the noun alone would be too vague, or a favourite."""
-    if (label := verb.child("attr")) and verb.subject and not _is_vague(verb.subject):
+    if (label := verb.child("attr")) and verb.subject and not is_vague(verb.subject):
         said = label.words()
         return any(word.lower in nouns.FAVOURITE for word in said) and any(w.party for w in said)
     target = verb.child("dobj")
@@ -55,31 +68,28 @@ def _is_taste(verb: Word) -> bool:
 def _is_standing(verb: Word, subject: Word) -> bool:
     """As in "The migration is in progress"."""
     is_known = subject.determiner == "the" or subject.child("compound", "amod") is not None
-    if not is_known or not subject.is_noun or _is_vague(subject):
+    if not is_known or not subject.is_noun or is_vague(subject):
         return False
     said = [verb, *(word for child in verb.rights for word in child.words())][:4]
     is_state = verb.carrier.lemma == "be" or verb.lemma == "arrive"
-    return is_state and any(word.lower in chatter.STANDINGS for word in said)
+    return is_state and any(w.lower in chatter.STANDINGS and w.role != "prep" for w in said)
 
 
 def _is_verdict(verb: Word, subject: Word) -> bool:
     """As in "I am happy with the service", which outlasts a mood."""
     feeling = verb.child("acomp") or verb
-    if not subject.party or feeling.lower not in chatter.SATISFACTIONS:
+    is_ours = subject.party or subject.lemma in {"client", "customer", "team"}
+    if not is_ours or feeling.lower not in sentiments.CONTENT | sentiments.DISCONTENT:
         return False
     target = feeling.object_of("with") or verb.object_of("with")
-    return target is not None and target.is_noun and not _is_vague(target)
-
-
-def _is_specific(*heads: Word) -> bool:
-    return any(
-        word.is_name
-        or (word.tag == "CD" and word.lower != "one")
-        or word.lemma in topics.TOPICS
-        or word.lemma in nouns.TYPES
-        for head in heads
-        for word in head.words()
-    )
+    if target is None and verb.carrier.tag != "VBD":
+        target = feeling.object_of(*_ABOUT) or verb.object_of(*_ABOUT)
+        if target is None or not (
+            target.lemma in topics.BUSINESS
+            or topics.TOPICS.get(target.lemma) in {"technology", "work"}
+        ):
+            return False
+    return target is not None and target.is_noun and not is_vague(target)
 
 
 def _has_name(verb: Word) -> bool:
@@ -104,30 +114,23 @@ def _has_inner_question(verb: Word, action: Word) -> bool:
     return any(word.lower in {"how", "what", "whatever", "why"} for word in verb.words())
 
 
-def _is_vague(noun: Word) -> bool:
-    if noun.lemma not in chatter.VAGUE or noun.is_name or noun.child("compound", "nummod"):
-        return False
-    if noun.lemma == "experience" and noun.object_of("in", "with"):
-        return False
-    content = noun.object_of("of")
-    return content is None or noun.lemma not in _AMOUNTS or _is_vague(content)
-
-
 def _is_empty(action: Word) -> bool:
     """Whether the predicate has nothing to it: "I did", "I learned a lot"."""
     if complement := action.child(*_COMPLEMENTS):
         is_spell = complement.lemma in {"day", "night", "time", "week", "weekend", "while"}
         if is_spell and action.lemma in {"be", "have"}:
             return not complement.child("nummod", "compound")
-        return _is_vague(complement)
+        return is_vague(complement) and not _is_practice(action)
     objects = [
         word
         for word in action.words()
         if word.role in {"pobj", "pcomp"} and not phrases.is_time(word)
     ]
     if objects and not (objects[0].lemma == "life" and action.child("neg")):  # "never in my life"
-        return _is_vague(objects[0])
+        return is_vague(objects[0])
     if action.lemma in _COMPLETE_ALONE or topics.TOPICS.get(action.lemma) in _LEISURE:
+        return False
+    if action.lemma in {"break", "split"} and action.child("prt"):
         return False
     if action.lemma in _INCOMPLETE_ALONE and action.subject and action.subject.party:
         return not action.child("xcomp", "ccomp", "prt")
@@ -140,6 +143,20 @@ def _is_empty(action: Word) -> bool:
     return not (is_placed or action.child("prep", "xcomp", "ccomp", "npadvmod", "advcl"))
 
 
+def _is_practice(action: Word) -> bool:
+    """As in "We host everything on Heroku", where what follows the object is the point."""
+    if action.lemma in chatter.LIGHT_VERBS - {"do", "keep"} or action.lemma in {
+        "be",
+        "get",
+        "have",
+    }:
+        return False
+    thing = action.child("dobj")
+    if thing is None or thing.lemma not in {"all", "everything", "news", "nothing"}:
+        return False
+    return is_specific(*action.rights)
+
+
 def _is_effect_on_speaker(action: Word, subject: Word) -> bool:
     """As in "Music keeps me going". An effect on their health does matter."""
     affected = action.child("ccomp", "dative", "dobj")
@@ -147,7 +164,7 @@ def _is_effect_on_speaker(action: Word, subject: Word) -> bool:
         return False
     if not (affected.subject or affected).party or subject.lemma in nouns.ACQUAINTANCES:
         return False
-    return not _concerns_health(action)
+    return not _concerns_health(action) and subject.lemma not in foods.FOODS
 
 
 def _is_opinion(action: Word, subject: Word) -> bool:
@@ -181,6 +198,8 @@ def _is_passing(verb: Word, action: Word, subject: Word) -> bool:
     if verb.lemma == "be":
         return _is_passing_state(verb, subject)
     if verb.lemma == "look":
+        if any(word.lower == "always" for word in verb.lefts):
+            return False
         return verb.object_of("after") is None
     if verb.lemma == "miss":
         return verb.tag != "VBD"
@@ -189,7 +208,7 @@ def _is_passing(verb: Word, action: Word, subject: Word) -> bool:
             _is_dated(verb) or action.lemma == "avoid"
         )
     if verb.lemma == "need":  # a request, unless it is a standing need
-        return not _concerns_health(verb)
+        return not _concerns_health(verb) and not (verb.child("neg") and is_specific(*verb.rights))
     if verb.carrier.lower == "will" or (verb.lower == "going" and action is not verb):
         is_arranged = _is_dated(verb) and action.lemma not in chatter.LIGHT_VERBS
         return not is_arranged and not _has_name(verb)
@@ -203,7 +222,7 @@ def _is_passing_state(verb: Word, subject: Word) -> bool:
         # What "we" are is not what the speaker is.
         return subject.lower == "we" and verb.child("attr") is not None
     is_enrolled = _mentions(verb, _ARRANGEMENTS) or any(w.role == "compound" for w in verb.words())
-    return not (is_enrolled or _is_specific(*verb.rights) or verb.object_of("from", "into"))
+    return not (is_enrolled or is_specific(*verb.rights) or verb.object_of("from", "into"))
 
 
 def _is_compliment(verb: Word) -> bool:
@@ -211,7 +230,7 @@ def _is_compliment(verb: Word) -> bool:
     target = verb.child("dobj")
     if verb.lemma not in verbs.LIKING - {"prefer"} or target is None or target.determiner != "the":
         return False
-    return not _is_specific(target) and not target.child("prep", "compound")
+    return not is_specific(target) and not target.child("prep", "compound")
 
 
 def _is_momentary(verb: Word) -> bool:
@@ -226,16 +245,20 @@ def _is_momentary(verb: Word) -> bool:
 
 
 def _is_slight(verb: Word, action: Word) -> bool:
+    if verb.child("neg") and verb.carrier.tag == "VBP" and action.lemma in {"do", "keep", "listen"}:
+        return False  # "I do not do mornings"
     if action.lemma not in chatter.LIGHT_VERBS and verb.lemma not in {"keep", "try"}:
         return False
-    return not _is_specific(*verb.rights) and not _is_dated(verb)
+    return not is_specific(*verb.rights) and not _is_dated(verb)
 
 
 def _is_worth_describing(subject: Word, verb: Word) -> bool:
-    says_something_specific = _is_specific(*verb.rights)
+    says_something_specific = is_specific(*verb.rights)
     if subject.lemma in nouns.TIMES and not subject.child("compound", "poss"):
         return says_something_specific and any(word.party for word in verb.words())
-    if _is_vague(subject) or not (subject.is_noun or subject.tag == "VBG" or subject.owner):
+    if subject.lower in {"everybody", "everyone"} and subject.rights:  # "everyone on the team"
+        return is_specific(subject) and says_something_specific
+    if is_vague(subject) or not (subject.is_noun or subject.tag == "VBG" or subject.owner):
         is_counted = subject.tag == "CD" and subject.object_of("of") is not None
         return is_counted and says_something_specific
     if verb.child("expl"):
@@ -246,17 +269,22 @@ def _is_worth_describing(subject: Word, verb: Word) -> bool:
             or bool(subject.rights)
             or says_something_specific
         )
-    is_about_health = any(word.lemma in nouns.AILMENTS for word in verb.words())
+    is_about_health = any(word.lemma in nouns.AILMENTS for word in verb.words()) or (
+        subject.lemma in foods.FOODS and verb.lemma in {"give", "upset"}
+    )
     if is_about_health or _states_relation(verb) or _is_definition(verb, subject):
         return True
     if subject.determiner == "the":
         is_known = subject.lemma in nouns.ATTRIBUTES or subject.child("compound") is not None
-        return is_known or says_something_specific or _is_specific(subject)
+        return is_known or says_something_specific or is_specific(subject)
     is_measured = any(word.is_name or word.tag == "CD" for word in verb.words())
-    is_routine = _is_dated(verb) and (_is_specific(subject) or verb.child("auxpass") is not None)
+    is_routine = _is_dated(verb) and (is_specific(subject) or verb.child("auxpass") is not None)
     is_rule = verb.carrier.lower == "must" or verb.lemma == "need"
     is_preferred = any(word.lower in nouns.FAVOURITE | nouns.HOBBIES for word in verb.words())
-    return is_measured or is_routine or is_preferred or (is_rule and _is_specific(verb))
+    is_compound = subject.child("compound") is not None and is_specific(subject)
+    if is_compound and verb.carrier.tag != "VBD" and says_something_specific:
+        return True
+    return is_measured or is_routine or is_preferred or (is_rule and is_specific(verb))
 
 
 def _states_relation(verb: Word) -> bool:

@@ -8,6 +8,29 @@ _FIRST_PERSON = word_set("i me my myself our ourselves us we")
 _CUSTOM = word_set("buy download install order purchase subscribe upgrade use")
 
 
+# Nobody need be shown which one "this project" is, nor, in a chat with a service, "your app".
+_AT_HAND = topics.BUSINESS | word_set("""
+    account app codebase company contract feature job migration order plan platform product project
+    release repo repository role service software subscription team ticket tool
+""")
+_OFFERED = _AT_HAND | word_set("""
+    agent api dashboard delivery documentation email interface newsletter price pricing site staff
+    support website
+""")
+
+
+def settle_pointers(root: Word, *, has_listener: bool) -> None:
+    for head, word in list(root.links()):
+        is_at_hand = (
+            word.lower in {"that", "this"} and word.role == "det" and head.lemma in _AT_HAND
+        )
+        is_offered = word.lower == "your" and head.lemma in _OFFERED
+        if not has_listener and (is_at_hand or is_offered):
+            word.text, word.lemma, word.tag, word.role = "the", "the", "DT", "det"
+        elif word.lower == "here" and head.child("dobj") and head.carrier.tag == "VBP":
+            head.remove(word)  # "We do not use Jira here"
+
+
 def mark(root: Word, speaker: str) -> None:
     """Mark the first person. "We" is the speaker's team in talk of work, and else the speaker."""
     words = root.words()

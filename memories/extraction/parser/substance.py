@@ -3,11 +3,13 @@
 from enum import StrEnum
 
 from memories.extraction.parser import phrases, small_talk
-from memories.extraction.parser.lexicon import chatter, verbs
+from memories.extraction.parser.lexicon import chatter, nouns, verbs
+from memories.extraction.parser.specifics import is_specific
 from memories.extraction.parser.tree import SUBJECTS, Word
 
 # Longer clauses are seldom one claim, and seldom parsed rightly.
 _LONGEST_CLAUSE = 32
+_STANDING_ORDERS = frozenset({"account", "contract", "membership", "plan", "subscription"})
 
 
 class Flaw(StrEnum):
@@ -37,10 +39,25 @@ def _is_unreal(verb: Word) -> bool:
         return verb.carrier.lower == "will" or verb.tag == "VBG"
     if verb.lemma == "want" and verb.subject and verb.subject.party:
         is_lasting = action.lemma in verbs.STRIVING or _is_about_mailings(verb, action)
-        return not is_lasting or verb.tag == "VBD"
+        return not (is_lasting or _is_settled_wish(verb, action)) or verb.tag == "VBD"
     if verb.lower in {"going", "planning", "about"} and action is not verb:
         return verb.carrier.tag == "VBD"  # "I was going to"
     return any(word.lower in {"almost", "nearly"} for word in verb.lefts)
+
+
+def _is_settled_wish(verb: Word, action: Word) -> bool:
+    """A refusal, or a wish for a kind of thing. "I want a refund" is only a request."""
+    thing = action.child("dobj")
+    if verb.child("neg"):
+        return is_specific(*verb.rights) or (action is verb and thing is not None)
+    if thing is None:
+        return action.lemma == "renew"
+    is_offer = thing.lemma in chatter.MAILINGS or thing.lemma in {"insurance", "warranty"}
+    is_taken_up = action is verb and is_offer and thing.determiner not in {"a", "an"}
+    if action.lemma in {"cancel", "keep", "renew"} and thing.lemma in _STANDING_ORDERS:
+        return True
+    is_kind = thing.is_plural and not thing.determiner and is_specific(thing)
+    return is_taken_up or (is_kind and (action is verb or thing.lemma in nouns.KIN))
 
 
 def _is_about_mailings(verb: Word, action: Word) -> bool:
@@ -71,7 +88,11 @@ def _is_misread(verb: Word, links: list[tuple[Word, Word]]) -> bool:
     if verb.subject and verb.subject.party and verb.subject.child("appos", "relcl", "prep"):
         return True
     last = verb.words()[-1]
-    is_stranded = last.role == "prep" and not any(word.role == "relcl" for _, word in links)
+    is_stranded = (
+        last.role == "prep"
+        and last.lower != "through"
+        and not any(word.role == "relcl" for _, word in links)
+    )
     if is_stranded or last.tag in {"CC", "DT", "PRP$", "TO", "WDT"}:
         return last.lower not in {"a", "each"}
     return any(

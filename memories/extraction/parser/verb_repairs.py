@@ -1,11 +1,13 @@
 """Finding the verb where the parser has taken it for a noun: "work", "runs", "plans"."""
 
 from memories.extraction.parser.dictionary import Dictionary
-from memories.extraction.parser.lexicon import verbs
+from memories.extraction.parser.lexicon import foods, verbs
 from memories.extraction.parser.tree import NOUN_MODIFIERS, Word
 
 
 def true_root(root: Word, dictionary: Dictionary) -> Word:
+    if verb := _verb_after_pronoun(root):
+        return verb
     if root.subject is None:
         if root.child("expl"):
             return root
@@ -14,10 +16,34 @@ def true_root(root: Word, dictionary: Dictionary) -> Word:
         )
     auxiliary = root.child("aux")
     is_uninflected = root.tag in {"NN", "NNS", "VB"} and not dictionary.verb_behind(root.lower)
+    is_uninflected = is_uninflected or root.lower in foods.FOODS
     if auxiliary and auxiliary.lemma == "have" and auxiliary in root.lefts and is_uninflected:
         return _promoted(auxiliary, root)
     if not root.is_verb and root.carrier is root:
         make_verb(root, dictionary)
+    return root
+
+
+def _verb_after_pronoun(root: Word) -> Word | None:
+    """As in "I cycle to work", where "cycle" has been taken for a noun."""
+    words = root.words()
+    if len(words) < 2 or words[0].lower not in {"i", "we"}:
+        return None
+    liking = next((w for w in root.lefts if w.lower in verbs.LIKING | verbs.DISLIKING), None)
+    if liking and liking.role in {"aux", "parataxis"}:  # "I hate cooking"
+        position = root.lefts.index(liking)
+        liking.lefts[:0], root.lefts = root.lefts[:position], root.lefts[position + 1 :]
+        liking.role, liking.rights = "ROOT", [root]
+        liking.tag = "VB" if liking.child("aux") else "VBP"
+        root.role = "xcomp" if root.is_verb else "dobj"
+        return liking
+    if words[1] is not root:
+        return None
+    if root.is_verb or root.lower not in verbs.COMMON:
+        return None
+    words[0].role, root.tag, root.lemma = "nsubj", "VBP", root.lower
+    for word in root.dependents("appos"):
+        word.role = "dobj"
     return root
 
 

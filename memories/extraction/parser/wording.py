@@ -90,10 +90,14 @@ def _is_padding(head: Word, word: Word) -> bool:
             is_in_list = head.child("conj") or len(head.dependents("amod")) > 1
             return head.is_verb or not (is_in_list or _is_in_address(head, word))
         return word.text not in _KEPT_MARKS and not (word.glued and word.text == ":")
+    if word.lower == "for" and [each.lower for each in word.words()] == ["for", "this"]:
+        return any(each.text[0].isdigit() for each in head.words())
     if word.role in _DETACHED:
         return word.role == "intj" or word.is_verb
     if word.role == "advmod":
         is_empty = word.lower in chatter.EMPTY_ADVERBS
+        if word.lower == "instead" and head.lower == "of":
+            return False
         if word.lower == "well":
             return word.child("advmod") is not None and word.lefts[0].lower == "as"
         return is_empty and not (head.lower in {"much", "far"} and word.lower != "very")

@@ -80,7 +80,7 @@ BY_VERB = _by_pair(
         "cause": "cause:by cause: trace:to",
         "host": """
             host:on host:in host:by host:with host:at run:on run:in deploy:on deploy:in store:in
-            store:on keep:in track:in
+            store:on migrate:to keep:in track:in
         """,
         "language": "write:in implement:in code:in rewrite:in",
         "supplier": "supply:by provide:by manufacture:by",

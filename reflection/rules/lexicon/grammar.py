@@ -81,6 +81,7 @@ DISTINGUISHING = terms("""
 """)
 
 VERBS = frozenset(map(term, verbs.COMMON)) | terms("""
+    consider praise complain thrive refuse negotiate
     login log adopt post listen commute bike consent accept agree allow answer approve assign attend
     avoid bake become believe belong bill block book born bring build buy call cancel cause change
     check choose close code collect come commute complete consume contact contain cook cost count
@@ -99,14 +100,17 @@ VERBS = frozenset(map(term, verbs.COMMON)) | terms("""
 """)
 # Seldom nouns, so what follows them is not the sentence's verb.
 SURE_VERBS = terms("""
-    avoid believe eat know like live own prefer say speak tell think want mention claim insist
+    avoid believe claim eat get insist know like live mention own prefer receive say speak tell
+    think want
 """)
 REPORTING = terms("say mention report confirm state note explain claim insist think believe feel")
 WISHING = terms("want hope plan intend consider dream try aim think contemplate look")
 CEASING = terms("stop quit give_up cease discontinue")
 PARTING = CEASING | terms("""
-    sell leave cancel drop ditch abandon resign unsubscribe cut_out get_rid_of move_out_of move_off
-    move_away_from step_down retire decommission rehome break_up split_up divorce part_ways close
+    abandon break_up cancel close cut_out decommission ditch divorce drop drop_out_of get_rid_of
+    give_up_on leave move_away_from move_off move_out_of part_ways phase_out pull_out_of rehome
+    resign retire sell split_up step_away_from step_back_from step_down unsubscribe walk_away_from
+    withdraw_from
 """)
 CHANGING = terms("""
     move relocate switch change migrate upgrade downgrade reschedule postpone push push_back delay
@@ -139,7 +143,7 @@ NOT_HAVING = terms("need want hire lose sell buy owe add use")
 # The verbs that "quit", "sold" and "does not have" deny.
 HOLDING = terms("""
     be have own use drive work live play eat drink go take attend subscribe do run keep rent get
-    ride host pay date marry wear locate suffer write store follow practise study
+    ride host pay date marry wear locate suffer write store follow practise study train learn coach
 """)
 # To do the first is to do the others.
 ENTAILED = {
@@ -155,13 +159,15 @@ ENTAILED = {
         "post": "use",
         "own": "have",
         "get": "receive",
+        "send": "get receive",
+        "contain": "have include",
         "receive": "get",
         "available": "offer support include have",
         "take": "like drink",
         "join": "work",
         "bike": "ride",
         "speak": "know",
-        "need": "want",
+        "need": "want use",
         "wear": "need",
         "support": "have include available",
         "offer": "have support available",
@@ -187,19 +193,6 @@ SEASONS = terms("summer winter spring autumn weekend weekday week holiday term s
 AMATEUR = terms(
     "amateur aspiring hobby keen home weekend former retired volunteer good bad terrible"
 )
-CONTENT = word_set("comfortable delighted happy impressed pleased satisfied thrilled")
-DISCONTENT = word_set("""
-    annoyed miserable disappointed dissatisfied frustrated
-    uncomfortable unhappy unimpressed unsatisfied
-""")
-PRAISE = word_set("""
-    amazing awesome best brilliant delicious enjoyable excellent fantastic fascinating fun great
-    relaxing wonderful
-""")
-SCORN = word_set("""
-    annoying awful boring disgusting dreadful dull gross horrible overrated revolting tedious
-    terrible unbearable worst
-""")
 # Two figures that hang on different ones of these are of different things.
 CONTRASTING = terms("""
     open close start end send receive read write upload download salary pay cost budget limit use

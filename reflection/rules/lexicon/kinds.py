@@ -2,47 +2,14 @@
 
 from collections.abc import Mapping
 
-from memories.extraction.parser.lexicon import nouns
+from memories.extraction.parser.lexicon import foods, nouns
 from reflection.rules.lexicon.synonyms import term, term_map, terms
 
 _MAKES = """
     audi bmw chevrolet chevy citroen fiat ford honda hyundai jaguar jeep kia lexus mazda mercedes
     nissan peugeot porsche renault rivian skoda subaru suzuki tesla toyota volkswagen volvo
 """
-_FOODS_AND_DRUGS = {
-    "meat": "red_meat poultry sausage meatball kebab jerky mince barbecue bbq hot_dog",
-    "red_meat": "beef pork lamb mutton veal venison goat",
-    "beef": """
-        steak burger hamburger cheeseburger brisket ribeye sirloin bolognese meatloaf pastrami
-    """,
-    "pork": "bacon ham salami pepperoni chorizo prosciutto pancetta ribs bratwurst carbonara blt",
-    "poultry": "chicken turkey duck goose",
-    "seafood": "fish shellfish squid calamari octopus",
-    "fish": """
-        salmon tuna cod trout sardine anchovy mackerel haddock halibut herring sushi sashimi tilapia
-        sea_bass swordfish eel
-    """,
-    "shellfish": "prawn crab lobster oyster mussel clam scallop crayfish scampi langoustine",
-    "nut": "peanut tree_nut",
-    "tree_nut": "almond cashew walnut hazelnut pecan pistachio macadamia",
-    "dairy": "milk cheese butter cream yoghurt ice_cream gelato milkshake custard whey",
-    "cheese": "cheddar brie mozzarella parmesan feta gouda camembert halloumi ricotta",
-    "egg": "omelette omelet frittata",
-    "bread": "sourdough baguette bagel toast ciabatta focaccia brioche naan pita",
-    "pasta": "spaghetti lasagne lasagna ravioli macaroni penne carbonara tagliatelle",
-    "alcohol": "beer wine cocktail spirits cider",
-    "beer": "lager ale ipa stout pint guinness",
-    "wine": "champagne prosecco merlot chardonnay rioja pinot sauvignon malbec riesling",
-    "spirits": "whisky whiskey vodka gin rum tequila bourbon brandy scotch",
-    "cocktail": "margarita martini mojito negroni",
-    "tea": "chai earl_grey matcha",
-    "coffee": "espresso latte cappuccino americano flat_white mocha cold_brew",
-    "fruit": "apple banana berry citrus grape kiwi mango melon peach pear pineapple cherry",
-    "berry": "strawberry raspberry blueberry blackberry",
-    "citrus": "orange lemon lime grapefruit",
-    "vegetable": "broccoli carrot spinach kale cabbage cauliflower aubergine courgette",
-    "sweets": "candy chocolate dessert",
-    "dessert": "cake cheesecake ice_cream brownie cookie doughnut donut pudding tiramisu",
+_DRUGS = {
     "penicillin": "amoxicillin ampicillin augmentin",
     "nsaid": "ibuprofen aspirin naproxen",
     "medication": "penicillin nsaid insulin statin antibiotic metformin",
@@ -72,28 +39,6 @@ _OTHER_KINDS = {
     "linux": "ubuntu debian fedora",
     "weekend": "saturday sunday",
 }
-_INGREDIENTS = {
-    "gluten": "wheat barley rye beer seitan",
-    "wheat": """
-        bread pasta pizza croissant cake pastry couscous pancake biscuit cookie pretzel ramen muffin
-        doughnut donut waffle
-    """,
-    "lactose": "dairy",
-    "milk": "cheese cream ice_cream yoghurt latte cappuccino milkshake",
-    "cheese": "pizza cheeseburger cheesecake fondue",
-    "dairy": "latte cappuccino flat_white",
-    "egg": "quiche mayonnaise meringue",
-    "peanut": "peanut_butter satay pad_thai",
-    "tree_nut": "marzipan praline baklava pesto",
-    "hazelnut": "nutella",
-    "sesame": "tahini hummus halva",
-    "soy": "tofu edamame miso tempeh",
-    "honey": "mead",
-    "caffeine": "coffee energy_drink cola black_tea matcha",
-    "sugar": "sweets soda",
-    "carb": "bread pasta rice potato pizza sugar",
-    "shellfish": "paella",
-}
 
 
 def _closure(*listings: Mapping[str, str]) -> dict[str, frozenset[str]]:
@@ -114,8 +59,8 @@ def _closure(*listings: Mapping[str, str]) -> dict[str, frozenset[str]]:
     return {each: above(each) for each in set(parents).union(*parents.values())}
 
 
-KINDS = _closure(_FOODS_AND_DRUGS, _OTHER_KINDS)
-CONTENTS = _closure(_FOODS_AND_DRUGS, _INGREDIENTS)
+KINDS = _closure(foods.KINDS, _DRUGS, _OTHER_KINDS)
+CONTENTS = _closure(foods.KINDS, _DRUGS, foods.INGREDIENTS)
 EDIBLE = frozenset(CONTENTS)
 
 
@@ -140,6 +85,9 @@ FORBIDDEN = {
         "teetotal": "alcohol",
         "coeliac": "gluten",
         "keto": "carb",
+        "ketogenic": "carb",
+        "low-carb": "carb",
+        "paleo": "wheat dairy legume",
     }.items()
 }
 # Before the name of a food, these make it a stand-in for that food.
@@ -150,7 +98,8 @@ IMITATIONS = terms("""
 PLANT_MILKS = terms("almond cashew coconut oat rice soy peanut nut")
 CONSUMING = terms("""
     eat drink have like prefer order snack consume favourite take grab crave devour try cook grill
-    make get use put add bake breakfast lunch dinner
+    make get use put add bake breakfast lunch dinner sip munch feast indulge roast fry barbecue
+    finish share split down polish_off tuck binge pour brew treat live dine savour nibble pack need
 """)
 OCCUPATIONS = frozenset(map(term, nouns.OCCUPATIONS)) | terms("""
     actuary auditor biologist bookkeeper broker butcher chemist cleaner copywriter dietitian

@@ -35,8 +35,8 @@ _SCALES = {
         | disabled off turned_off switched_off deactivated inactive
     """,
     "the decision": """
-        approved accepted granted authorised authorized signed_off approves
-        | rejected denied declined refused turned_down vetoed rejects
+        approved accepted granted authorised authorized signed_off approves accepts
+        | rejected denied declined refused turned_down vetoed rejects declines
         | pending awaiting under_review waiting
     """,
     "the result": """
@@ -98,6 +98,7 @@ _SCALES = {
     "difficulty": "easy simple intuitive straightforward | hard difficult confusing complicated",
     "speed": "fast quick speedy responsive | slow sluggish laggy",
     "expense": "cheap affordable inexpensive reasonable | expensive overpriced costly pricey",
+    "fairness": "fair reasonable acceptable | unfair unreasonable unacceptable outrageous",
     "reliability": "reliable stable dependable | unreliable flaky unstable",
     "safety": "safe secure | unsafe insecure dangerous vulnerable",
     "its level": "high highest top critical urgent | medium moderate | low lowest minor",

@@ -10,6 +10,8 @@ SAME = """
     like love enjoy adore fond_of fond keen_on keen fan_of fan crazy_about passionate_about
     like excited_about excited_for obsessed_with lover enthusiast appreciate
     like interested_in interest_in enthusiastic_about big_on look_forward_to
+    like relish thrive_on thrive_in cherish rave_about swear_by addicted_to hooked_on mad_about
+    like soft_spot_for weakness_for passion_for love_of love_for
     prefer preference favour favor would_rather
     favourite favorite fave fav go-to all-time_favourite all-time_favorite
     want wish would_like would_love ask_for ask_to opt_in_to opt_into opt_in opt_for
@@ -52,6 +54,8 @@ SAME = """
     main biggest largest chief principal
     sofa couch
     store shop
+    owner ownership
+    volunteer help_out
     owe outstanding_balance balance_due debt amount_due
     music sheet_music
     codename code_name
@@ -80,6 +84,14 @@ SAME = """
     dance dancer
     run runner
     hike hiker
+    golf golfer
+    ski skier
+    garden gardener
+    climb climber
+    surf surfer
+    bike cyclist
+    travel traveller traveler
+    camp camper
     up_to_date up-to-date
     bedtime go_to_bed go_to_sleep
     pregnant expect_a_baby
@@ -216,9 +228,11 @@ SAME = """
 _OPPOSITE = """
     like hate dislike detest loathe despise dread can_not_stand can_not_bear can_not_stomach
     like sick_of not_care_for fed_up_with tired_of averse_to go_off uninterested_in lose_interest_in
+    like abhor resent can_not_abide
+    like can_not_handle can_not_face complain_about put_off_by sick_and_tired_of
     want refuse_to decline_to opt_out_of opt_out object_to
     allow forbid forbidden prohibit ban disallow
-    trust distrust mistrust
+    trust distrust mistrust lose_faith_in lose_all_faith_in lose_trust_in lose_confidence_in
     agree disagree
     eligible ineligible
     include exclude

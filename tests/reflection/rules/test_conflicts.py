@@ -105,7 +105,7 @@ def test_what_can_both_hold_is_not_raised(first, second):
 
 
 def test_only_claims_about_one_thing_are_left_to_a_model():
-    assert verdict("The thesis is finished", "Is writing the thesis").bearing is Bearing.UNDECIDED
+    assert verdict("The thesis is finished", "Is dreading the thesis").bearing is Bearing.UNDECIDED
     assert verdict("Ana plays chess", "The invoice was sent").bearing is Bearing.COMPATIBLE
 
 

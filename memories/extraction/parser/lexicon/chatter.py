@@ -12,12 +12,13 @@ FILLERS = word_set("""
 """)
 # As written, at the start of a sentence.
 OPENERS = word_set("""
-    ah also and anyway anyways bear_in_mind besides big_news but correction do_not_forget
-    for_context for_future_reference for_reference for_your_information fun_fact good_afternoon
-    good_evening good_morning good_news great_news guess_what heads_up hello hello_there hey
-    hey_there hi hi_there hmm however i_forgot_to_mention i_should_mention just_a_heads_up
-    just_so_you_know just_to_let_you_know keep_in_mind nah nope oh ok okay please plus quick_update
-    so_you_know sorry then turns_out wow yeah yep yes you_should_know yup
+    ah also and anyway anyways bad_news bear_in_mind besides big_news but change_of_plan
+    change_of_plans correction do_not_forget for_context for_future_reference for_reference
+    for_your_information fun_fact good_afternoon good_evening good_morning good_news great_news
+    guess_what heads_up hello hello_there hey hey_there hi hi_there hmm however i_forgot_to_mention
+    i_should_mention just_a_heads_up just_fyi just_so_you_know just_to_let_you_know keep_in_mind nah
+    nope oh ok okay one_more_thing please plus quick_note quick_update small_update so_you_know
+    sorry then to_be_clear turns_out wow yeah yep yes you_should_know yup
 """)
 # The same, but only before a comma, a colon, "that" or a pronoun: "Well water is safe".
 PAUSES = word_set("""
@@ -101,13 +102,14 @@ STATUSES = word_set("available cold done down free full hot late lost off ready 
 STANDINGS = word_set("""
     blocked broken cancelled closed complete completed damaged delayed deprecated disabled enabled
     failed failing finished fixed mandatory open optional passed passing pending progress required
-    resolved scope stock unresolved
+    resolved scope stock unresolved allowed approved banned cracked down expired off on paid
+    rejected signed
 """)
 # To want these, or not to, is a standing preference.
 MAILINGS = word_set("""
-    auto-renewal call contact email newsletter notification reminder renew renewal sms text
+    alert auto-renewal call contact digest email newsletter notification reminder renew renewal sms
+    text
 """)
-SATISFACTIONS = word_set("disappointed frustrated happy pleased satisfied")
 # Adverbs that complete a verb.
 MANNERS = word_set("""
     abroad alone daily downtown early freelance full-time monthly nightly overseas part-time remote

@@ -1,6 +1,6 @@
 """The topics that become tags, and how much each matters."""
 
-from memories.extraction.parser.lexicon import nouns, word_map
+from memories.extraction.parser.lexicon import nouns, word_map, word_set
 
 TOPICS = word_map(
     {
@@ -20,14 +20,15 @@ TOPICS = word_map(
             boss budget career client colleague company contract coworker customer deadline
             department employee employer hire intern interview job launch manager meeting office
             project promote promotion quarter roadmap salary sprint staff standup startup team
-            vendor work
+            vendor work agile audit retro retrospective scrum
         """,
         "technology": """
             android api app aws backend backup browser bug cluster code codebase computer dashboard
             database deploy deployment docker endpoint frontend github ios iphone java javascript
             kubernetes laptop linux macbook phone pipeline postgres postgresql printer production
             python react redis release repo repository router rust server service software staging
-            typescript website
+            typescript website authentication environment feature framework interface login
+            microservice migration password platform programming redesign tv ui
         """,
         "travel": """
             abroad airline airport aisle flight fly holiday hotel passport travel trip vacation visa
@@ -58,6 +59,22 @@ TOPICS |= dict.fromkeys(nouns.KIN, "family")
 TOPICS |= dict.fromkeys(nouns.DIETS, "diet")
 TOPICS |= dict.fromkeys(nouns.INSTRUMENTS, "music")
 TOPICS |= dict.fromkeys(nouns.LANGUAGES, "language")
+
+# What customers and teams report on. They give no tag, since most have other senses too.
+BUSINESS = word_set("""
+    access account alert api app approval audit backup battery beta billing booking budget bug build
+    cache charge charger checkout conference contract coupon courier dashboard data database
+    deadline delivery demo deploy deployment device discount documentation email error export
+    feature fee firmware fix import installation integration invoice issue item launch licence
+    license login migration mode modem notification offsite order outage package parcel password
+    patch payment pipeline problem process product project proposal prototype receipt refund release
+    reorg repair replacement report request reservation review roadmap rollout screen server
+    shipment shipping sign-off spec statement subscription sync test ticket tier trial update
+    upgrade voucher warranty wifi wiki workshop
+""")
+OUTDOORS = word_set("""
+    beach city cold countryside heat mountain ocean outdoors rain sea snow sun weather
+""")
 
 # Judged by the harm done if an agent forgets it.
 IMPORTANCE = {

@@ -117,9 +117,9 @@ PAST_OF_PARTICIPLE = {"drawn": "drew", "driven": "drove", "run": "ran", "written
 PLACING = word_set("base bear fly go grow live move relocate start study travel work")
 # Said in the progressive, these go on for weeks. Others tell only what the speaker is doing now.
 UNDERTAKINGS = word_set("""
-    build coach date design develop expect fly learn live manage marry move organise organize plan
-    prepare read recover relocate renovate rent research run save start study take teach train
-    travel use visit volunteer work write
+    build coach date design develop expect fly lead learn live manage marry move negotiate organise
+    organize plan prepare read recover relocate renovate rent research run save start study take
+    teach train travel use visit volunteer work write
 """)
 # As written. Participles that tell how someone stands, and not what they did.
 CIRCUMSTANCES = word_set("based born employed engaged interested located married raised retired")
