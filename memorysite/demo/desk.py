@@ -3,10 +3,11 @@
 import random
 from collections.abc import Callable
 from datetime import timedelta
+from uuid import UUID
 
 from memories import access as memory_access
-from memories.actions import documents, messages, remember
-from memories.inputs import NewDocument, NewMemory, NewMessage, NewMessages
+from memories.actions import documents, edit, messages, remember
+from memories.inputs import MemoryChanges, NewDocument, NewMemory, NewMessage, NewMessages
 from memories.models import Role
 from memories.search import SearchRequest, search
 from memories.search.service import Found
@@ -17,16 +18,19 @@ from reflection.actions.waiting import finish_pending_work
 from reflection.models import Run, RunKind
 from reflection.models.feedback import Verdict
 from tenants import access, authentication, clock, job_runner, metering
-from tenants.actions import agents, keys
+from tenants.actions import agents, grants, keys
 from tenants.actors import Actor
 from tenants.errors import Conflict
-from tenants.models import Scope
+from tenants.models import Permission, Scope
 from tenants.rls import tenant_transaction
 
 # The desk is busy over the days that the dashboard draws, and quiet before.
 _BUSY_DAYS = 30
 _ERRAND_CHANCE = {True: 0.6, False: 0.05}
 _MOST_SEARCHES = {True: 14, False: 0}
+# So that not everything is said at one time of day.
+_MINUTES_EARLIER = (30, 180)
+_AFTER_THE_CHATS = timedelta(minutes=20)
 _HELPFUL_CHANCE = 0.2
 _DAYS_BETWEEN_REFLECTIONS = 7
 
@@ -39,11 +43,11 @@ def fill(operator: Actor, *, progress: Callable[[int], None] = lambda days_ago: 
     with clock.frozen_at(now - timedelta(days=first_day + 1)):
         desk.open()
     for day in range(first_day, -1, -1):
-        with clock.frozen_at(now - timedelta(days=day, minutes=5)):
+        earlier = timedelta(days=day, minutes=desk.chance.randint(*_MINUTES_EARLIER))
+        with clock.frozen_at(now - earlier):
             desk.work(day)
         progress(day)
-    while job_runner.run_next(operator.tenant.id):
-        pass
+    desk.catch_up()
     metering.flush(operator.tenant.id)
     return runs.run_now(RunKind.REFLECT, actor=operator)
 
@@ -52,8 +56,10 @@ class _Desk:
     def __init__(self, operator: Actor) -> None:
         self.operator, self.story = operator, story()
         self.chance = random.Random(0)
+        self.secrets: dict[str, str] = {}
         self.agents: dict[str, Actor] = {}
         self.known: list[str] = []
+        self.written: dict[str, UUID] = {}
         self.order = 4100
 
     def open(self) -> None:
@@ -63,14 +69,18 @@ class _Desk:
                 raise Conflict(
                     f"The tenant '{operator.tenant.slug}' holds memories. Name a new or empty one."
                 )
-            secrets = {}
             for name in self.story.agents:
                 agent = access.agents(operator).filter(name=name).first()
                 agent = agent or agents.create_agent(
                     name, groups=[self.story.group], actor=operator
                 )
-                secrets[name] = keys.issue_key(agent, keys.KeyOptions(), actor=operator).secret
-        self.agents = {name: authentication.actor_for_key(key) for name, key in secrets.items()}
+                options = keys.KeyOptions(name="Demo")
+                self.secrets[name] = keys.issue_key(agent, options, actor=operator).secret
+        self.present_keys()
+        for name, reader in self.story.lets_read.items():
+            agent_actor = self.agents[name]
+            space = access.space_for(agent_actor, Scope.PRIVATE, None, Permission.SHARE)
+            grants.set_grant(space, reader, [Permission.READ], actor=agent_actor)
         writer = self.agents[self.story.agents[0]]
         for text in self.story.knowledge:
             remember.remember(
@@ -80,8 +90,16 @@ class _Desk:
         documents.store(documents.prepare(document, handbook(), actor=writer), actor=writer)
         finish_pending_work(operator.tenant.id)
 
+    def present_keys(self) -> None:
+        self.agents = {
+            name: authentication.actor_for_key(key) for name, key in self.secrets.items()
+        }
+
     def work(self, day: int) -> None:
+        self.catch_up()
         is_busy = day < _BUSY_DAYS
+        if is_busy:
+            self.present_keys()
         chats = [chat for chat in self.story.chats if chat.day == day]
         if self.known and self.chance.random() < _ERRAND_CHANCE[is_busy]:
             chats.append(self.errand(day))
@@ -92,10 +110,16 @@ class _Desk:
             self.write_down(note)
         if chats or notes:
             finish_pending_work(self.operator.tenant.id)
-        for _ in range(self.chance.randint(0, _MOST_SEARCHES[is_busy])):
-            self.look_up()
-        if is_busy and day % _DAYS_BETWEEN_REFLECTIONS == 1:
-            runs.run_now(RunKind.REFLECT, actor=self.operator)
+        with clock.frozen_at(clock.now() + _AFTER_THE_CHATS):
+            for _ in range(self.chance.randint(0, _MOST_SEARCHES[is_busy])):
+                self.look_up()
+            if is_busy and day % _DAYS_BETWEEN_REFLECTIONS == 1:
+                runs.run_now(RunKind.REFLECT, actor=self.operator)
+
+    def catch_up(self) -> None:
+        """Run what has fallen due, such as the episode of a conversation that has paused."""
+        while job_runner.run_next(self.operator.tenant.id):
+            pass
 
     def errand(self, day: int) -> Chat:
         self.order += self.chance.randint(1, 9)
@@ -111,6 +135,8 @@ class _Desk:
         if chat.customer not in self.known:
             self.known.append(chat.customer)
         name, agent = self.story.customers[chat.customer].name, self.agents[chat.agent]
+        # As an agent does before it replies, so that each reply has a search to explain it.
+        self.ask(chat.turns[0], chat.customer, agent)
         turns = [
             NewMessage(role=Role.ASSISTANT, content=text)
             if number % 2
@@ -127,9 +153,15 @@ class _Desk:
         messages.store(messages.prepare(new, actor=agent), actor=agent)
 
     def write_down(self, note: Note) -> None:
-        scope = Scope.PRIVATE if note.private else Scope.SHARED
-        new = NewMemory(content=note.text, user_id=note.customer, scope=scope)
-        memory = remember.remember(new, actor=self.agents[note.agent]).memory
+        writer = self.agents[note.agent]
+        if note.rewrites:
+            changes = MemoryChanges(content=note.text)
+            memory = edit.edit_memory(self.written[note.rewrites], changes, actor=writer).memory
+        else:
+            scope = Scope.PRIVATE if note.private else Scope.SHARED
+            new = NewMemory(content=note.text, user_id=note.customer, scope=scope)
+            memory = remember.remember(new, actor=writer).memory
+        self.written[note.text] = memory.id
         for name in note.confirmed_by:
             consensus.vote(memory.id, confirms=True, actor=self.agents[name])
         if note.disputed_by:

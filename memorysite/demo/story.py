@@ -28,6 +28,7 @@ class Note(_Part):
     agent: str
     text: str
     private: bool = False
+    rewrites: str | None = None  # an earlier note's text, of which this is the next version
     confirmed_by: list[str] = []
     disputed_by: str | None = None
     wrong_for: str | None = None  # a query, whose answer is then reported as wrong
@@ -37,6 +38,7 @@ class Note(_Part):
 class Story(_Part):
     agents: list[str]
     group: str
+    lets_read: dict[str, str]  # an agent, and another that may read its private space
     knowledge: list[str]
     errands: list[list[str]]
     customers: dict[str, Customer]

@@ -5,9 +5,9 @@ import pytest
 from django.core.management import CommandError, call_command
 from django.test import Client
 
-from graph.models import Association, Relation
-from memories.models import Document, Memory
-from reflection.models import Conflict, Run
+from graph.models import Association, Relation, Suggestion
+from memories.models import Document, Memory, Recall
+from reflection.models import Conflict, Consolidation, Run, Step
 from tenants.models import Job
 
 
@@ -25,7 +25,13 @@ def test_the_demo_leaves_something_true_for_every_page(cast, parser):
         "wrong",
     }
     assert any(each.crosses_spaces for each in cast.rows(Conflict))
-    assert all(map(cast.rows, (Document, Relation, Association, Run)))
+    assert all(map(cast.rows, (Document, Relation, Association, Suggestion, Run)))
+    assert cast.rows(Consolidation, accepted=True)
+    assert cast.rows(Step, kind="merge")
+    assert any(each.version > 1 and "post room" in each.content for each in memories)
+    searched = {(each.subject_id, each.created_at) for each in cast.rows(Recall)}
+    reply = max(cast.rows(Memory, role="assistant"), key=lambda each: each.created_at)
+    assert (reply.subject_id, reply.created_at) in searched
     assert not cast.rows(Job, status="failed")
 
     login = json.loads(printed.getvalue())
