@@ -13,7 +13,7 @@ _REASONS = {
 
 
 def challenge(memory: Memory, *, kind: str, note: str, actor: Actor) -> Conflict:
-    """Join the caller's transaction, which has locked the memory and checked that it may be read.
+    """The caller has checked that it may be read, and has called `marks.lock_with_messages`.
 
     `kind` is "wrong" or "dispute". A memory has one open review, which later challengers join.
     """

@@ -4,7 +4,7 @@ from uuid import UUID
 
 from memories.access import memory_for
 from memories.models import Memory, State
-from reflection.actions import challenges
+from reflection.actions import challenges, marks
 from reflection.models import ConflictKind, Vote
 from tenants import audit, clock, errors
 from tenants.access import require
@@ -21,6 +21,7 @@ def vote(memory_id: UUID, *, confirms: bool, note: str = "", actor: Actor) -> Me
         raise errors.Forbidden("Only an agent can confirm or dispute a memory.")
     with tenant_transaction(actor.tenant.id):
         subjects.hold([memory_for(actor, memory_id, Permission.READ).subject_id])
+        marks.lock_with_messages([memory_id])
         memory = memory_for(actor, memory_id, Permission.READ, lock=True)
         if actor.space(memory.space_id).scope not in (Scope.SHARED, Scope.GROUP):
             raise errors.Conflict(

@@ -11,7 +11,7 @@ from memories.models import Recall
 from reflection import lessons
 from reflection.access import learning as access
 from reflection.access.forgetting import policy
-from reflection.actions import challenges, learn
+from reflection.actions import challenges, learn, marks
 from reflection.models import Feedback, Verdict
 from tenants import audit, limits
 from tenants.access import require
@@ -58,6 +58,8 @@ def give_feedback(new: NewFeedback, *, actor: Actor) -> Receipt:
         wanted = _targets(new, recall, actor)
         rows = access.results(actor, wanted)
         subjects.hold(set(rows.values_list("subject", flat=True)))
+        if new.verdict == Verdict.WRONG:
+            marks.lock_with_messages(list(rows.values_list("id", flat=True)))
         memories = list(rows.order_by("id").select_for_update(of=["self"], no_key=True))
         judged = {memory.id for memory in memories}
         _check_found(new, judged)

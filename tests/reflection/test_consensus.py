@@ -1,10 +1,15 @@
 """Agents confirm or dispute what they share."""
 
+import threading
+import time
+
 import pytest
 
+from reflection.actions import decay, history
 from reflection.models import Conflict, ConflictEntry, Vote
-from tests.cast import at_once, ok, refusal
-from tests.reflection.conflicting import conflicts, now
+from tests.cast import Caller, at_once, ok, refusal
+from tests.reflection.conflicting import conflicts, now, tell
+from tests.reflection.stages import finish
 
 
 def vote(agent, memory, verb="confirm", **body):
@@ -71,3 +76,32 @@ def test_only_readers_of_a_shared_or_group_memory_vote(cast):
         ok(vote(cast.teammate, group, verb))
     assert cast.stranger.get(f"/memories/{group['id']}/votes").status_code == 404
     assert refusal(vote(cast.teammate, group, "dispute", note="x" * 2_001)) == (422, ["note"])
+
+
+@pytest.mark.parametrize("by", ["dispute", "feedback"])
+def test_challenging_a_fact_does_not_deadlock_with_decay(cast, monkeypatch, by):
+    tell(cast.admin, "I like tea.", 1, scope="shared")
+    cast.run_jobs()
+    [fact] = ok(cast.admin.get("/memories", kind="fact", user_id="ann"))["results"]
+    recall_id = ok(cast.admin.post("/search", query="tea", user_id="ann"))["recall_id"]
+    cast.run_jobs()
+    holds_fact, begin = threading.Event(), history.begin
+
+    def slowly(*arguments, **options):
+        holds_fact.set()
+        time.sleep(1.5)
+        return begin(*arguments, **options)
+
+    def act(number):
+        agent = Caller(cast.admin.key)
+        if number == 0:
+            assert holds_fact.wait(30)
+            finish(cast, decay)
+        elif by == "dispute":
+            ok(vote(agent, fact, "dispute"))
+        else:
+            ok(agent.post("/feedback", recall_id=recall_id, memory_id=fact["id"], verdict="wrong"))
+
+    monkeypatch.setattr(history, "begin", slowly)
+    at_once(2, act)
+    assert now(cast.admin, fact)["disputed"]
