@@ -1,8 +1,9 @@
 """Setting one batch of due statements against their candidates, and acting on what is found."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 from dataclasses import dataclass, field
+from functools import cache
 from uuid import UUID
 
 from django.db.models import Q, QuerySet
@@ -13,6 +14,7 @@ from memories.models.memory import STATEMENT_KINDS
 from reflection.actions import candidates, claims, history, marks, supersede, tally, validity
 from reflection.actions.candidates import Circle
 from reflection.actions.claims import Finding
+from reflection.actions.near_duplicates import are_alike
 from reflection.models import ConflictKind, Outcome, Question
 from reflection.rules import Bearing
 from tenants import clock
@@ -138,10 +140,29 @@ def _act_on(findings: list[Finding], result: Compared, has_model: bool, actor: A
     )
 
 
+def _kept_together(memory_ids: Collection[UUID]) -> Callable[[Memory, Memory], bool]:
+    """A test of whether a pair only rewords one that a person has allowed to stand."""
+    decided = marks.involving(memory_ids).filter(outcome=Outcome.KEEP_BOTH)
+    pairs = [(c.earlier, c.later) for c in decided.select_related("earlier", "later") if c.later]
+    ended = {side.id for pair in pairs for side in pair if not validity.holds(side)}
+    ended -= marks.merged(ended)
+    standing = [pair for pair in pairs if ended.isdisjoint(side.id for side in pair)]
+
+    @cache
+    def says(kept: Memory, other: Memory) -> bool:
+        return kept.id == other.id or are_alike(kept, other)
+
+    return lambda one, other: any(
+        (says(first, one) and says(second, other)) or (says(first, other) and says(second, one))
+        for first, second in standing
+    )
+
+
 def flag(findings: Sequence[Finding], *, actor: Actor) -> int:
     """With the subject locked, leave to a person the pairs that are new and still clash."""
     sides = marks.locked({side.id for each in findings for side in (each.earlier, each.later)})
     raised = set(map(frozenset, marks.involving(sides).values_list("earlier", "later")))
+    were_both_kept = _kept_together(sides)
     flagged = []
     for finding in findings:
         earlier, later, verdict = (
@@ -150,7 +171,7 @@ def flag(findings: Sequence[Finding], *, actor: Actor) -> int:
             finding.verdict,
         )
         pair = frozenset((earlier.id, later.id))
-        if pair in raised or not validity.clash(earlier, later):
+        if pair in raised or not validity.clash(earlier, later) or were_both_kept(earlier, later):
             continue
         raised.add(pair)
         flagged.append(pair)

@@ -149,7 +149,8 @@ def follow_through(conflict: Conflict, *, actor: Actor) -> None:
 
 def _mark_later(memory_id: UUID, subject_id: UUID | None, at: datetime, actor: Actor) -> None:
     """Nothing else is written when an end that lay ahead arrives."""
-    payload: jobs.Payload = {"subject": subject_id and str(subject_id), "ended": str(memory_id)}
+    subject = str(subject_id) if subject_id else None
+    payload: jobs.Payload = {"subject": subject, "ended": str(memory_id)}
     jobs.enqueue(actor, COMPARE_JOB, payload, subject_id=subject_id, after=at - clock.now())
 
 

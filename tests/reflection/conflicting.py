@@ -57,12 +57,16 @@ def resolve(actor, conflict, outcome, **fields):
 
 
 def standing(cast):
-    """All that a decision may change, and that its undo must restore."""
+    """All that a decision may change, and that its undo must restore.
+
+    Episodes are left out, since a job makes them again under new ids.
+    """
     marks = "id content valid_from valid_to superseded_by disputed_in outdated outdated_by"
     copies = "memory valid_from valid_to outdated successor_key"
+    memories, rows = (model.objects.exclude(kind="episode") for model in (Memory, SearchRow))
     with cast.inside():
         return (
-            list(Memory.objects.order_by("id").values_list(*marks.split())),
-            list(SearchRow.objects.order_by("memory", "part").values_list(*copies.split())),
+            list(memories.order_by("id").values_list(*marks.split())),
+            list(rows.order_by("memory", "part").values_list(*copies.split())),
             list(Conflict.objects.order_by("id").values_list("id", "status", "outcome")),
         )

@@ -10,7 +10,7 @@ from reflection.actions import challenges, compare, decide
 from reflection.models import Conflict
 from tenants import errors
 from tenants.models import AuditEntry
-from tests.cast import at_once, ok, refusal
+from tests.cast import at_once, from_now, later, ok, refusal
 from tests.reflection.conflicting import (
     LYON,
     PARIS,
@@ -255,3 +255,30 @@ def test_a_retried_decision_gets_its_first_answer(cast):
     )
     first, again = (cast.admin.request(*request, headers={"Idempotency-Key": "k"}) for _ in "12")
     assert ok(first) == ok(again)
+
+
+def test_a_start_that_a_reviewer_put_in_the_future_is_honoured(cast):
+    _, _, conflict = contradiction(cast)
+    day = from_now(days=5)
+    dates = {"earlier": {"valid_to": day}, "later": {"valid_from": day}}
+    resolve(cast.operator, conflict, "set_dates", **dates)
+
+    def shown():
+        profile = str(ok(cast.admin.get("/profile", user_id="ann")))
+        return cast.admin.recall("Where do I live?", user_id="ann"), "Lyon" in profile
+
+    assert shown() == ([PARIS], False)
+    with later(days=6):
+        assert shown() == ([LYON], True)
+
+
+def test_a_rewording_does_not_raise_a_kept_pair_again_but_a_third_value_does(cast):
+    _, _, conflict = contradiction(cast)
+    resolve(cast.operator, conflict, "keep_both")
+    for number, text in enumerate(["I reside in Paris.", "I reside in Lyon."], 3):
+        state(cast.admin, text, number)
+        cast.run_jobs()
+        assert conflicts(cast.admin, status="open") == []
+    state(cast.admin, "I live in Nice.", 5)
+    cast.run_jobs()
+    assert conflicts(cast.admin, status="open")
