@@ -9,9 +9,11 @@ from uuid import UUID
 
 from django.conf import settings
 from django.db import DatabaseError, connection
+from django.db.models import BooleanField
+from django.db.models.expressions import RawSQL
 from django.utils.module_loading import import_string
 
-from tenants import authentication, clock, jobs
+from tenants import authentication, clock, jobs, sql
 from tenants.actors import Actor
 from tenants.errors import Conflict, Problem, Unavailable
 from tenants.models import Job, JobStatus
@@ -26,6 +28,20 @@ Handler = Callable[[Job, Actor], jobs.Payload]
 LEASE = timedelta(seconds=30)
 # With the wait doubling from two seconds, a job has failed after about a minute.
 MAX_ATTEMPTS = 6
+
+_RESERVE = "SELECT pg_advisory_lock(hashtextextended('jobs ' || %s, 0))"
+_RELEASE = "SELECT pg_advisory_unlock(hashtextextended('jobs ' || %s, 0))"
+_IS_FREE = "pg_try_advisory_xact_lock_shared(hashtextextended('jobs ' || %s, 0))"
+
+
+@contextmanager
+def reserved(tenant_id: UUID) -> Iterator[None]:
+    """Keep a tenant's jobs for this thread. If the process dies, the workers have them again."""
+    sql.rows(_RESERVE, [str(tenant_id)])
+    try:
+        yield
+    finally:
+        sql.rows(_RELEASE, [str(tenant_id)])
 
 
 def run_next(tenant_id: UUID) -> bool:
@@ -59,7 +75,8 @@ def claim(tenant_id: UUID) -> Job | None:
     now = clock.now()
     with tenant_transaction(tenant_id):
         due = Job.objects.filter(OPEN, tenant=tenant_id, due_at__lte=now)
-        due = due.filter(tenant__suspended_at=None).order_by("due_at")
+        is_free = RawSQL(_IS_FREE, [str(tenant_id)], BooleanField())
+        due = due.filter(is_free, tenant__suspended_at=None).order_by("due_at")
         job = due.select_for_update(skip_locked=True, of=["self"]).first()
         if job is not None:
             job.status, job.attempts, job.due_at = JobStatus.RUNNING, job.attempts + 1, now + LEASE

@@ -143,8 +143,8 @@ def _read_turns(messages: list[Memory], extractor: Extractor, actor: Actor) -> E
                 locked.tell_of(_period(turns[number], statements))
                 if locked.role == Role.USER and not statements:
                     previous = [*earlier, *messages[:number]][-1:]
-                    before = standing.get(previous[0].id) if previous else None
-                    for raised in curves.judge_message(locked, before):
+                    prompt = standing.get(previous[0].id) if previous else None
+                    for raised in curves.judge_message(locked, prompt):
                         raised.save(update_fields=["stability", "assess_at"])
         _mark_analysed(list(fresh.values()))
     return extraction

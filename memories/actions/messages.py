@@ -38,7 +38,7 @@ class Stored:
 
 def prepare(new: NewMessages, *, actor: Actor) -> Prepared:
     to = access.destination(actor, new, new)
-    messages = []
+    messages: list[Memory] = []
     for number, each in enumerate(new.messages):
         with item_of("messages", number):
             message = draft(

@@ -40,13 +40,15 @@ def fill(operator: Actor, *, progress: Callable[[int], None] = lambda days_ago: 
     desk = _Desk(operator)
     now = clock.now()
     first_day = max(chat.day for chat in desk.story.chats)
-    with clock.frozen_at(now - timedelta(days=first_day + 1)):
-        desk.open()
-    for day in range(first_day, -1, -1):
-        earlier = timedelta(days=day, minutes=desk.chance.randint(*_MINUTES_EARLIER))
-        with clock.frozen_at(now - earlier):
-            desk.work(day)
-        progress(day)
+    # A worker would run the story's jobs by the real clock.
+    with job_runner.reserved(operator.tenant.id):
+        with clock.frozen_at(now - timedelta(days=first_day + 1)):
+            desk.open()
+        for day in range(first_day, -1, -1):
+            earlier = timedelta(days=day, minutes=desk.chance.randint(*_MINUTES_EARLIER))
+            with clock.frozen_at(now - earlier):
+                desk.work(day)
+            progress(day)
     desk.catch_up()
     metering.flush(operator.tenant.id)
     return runs.run_now(RunKind.REFLECT, actor=operator)

@@ -1,5 +1,7 @@
 """Opening the review of one memory that an agent says is wrong, or disputes."""
 
+from uuid import UUID
+
 from memories.models import Memory
 from reflection.actions import history, marks
 from reflection.models import Conflict, ConflictKind, EntryKind, Outcome, Status
@@ -12,10 +14,13 @@ _REASONS = {
 }
 
 
-def challenge(memory: Memory, *, kind: str, note: str, actor: Actor) -> Conflict:
+def challenge(
+    memory: Memory, *, kind: str, note: str, about: UUID | None = None, actor: Actor
+) -> Conflict:
     """The caller has checked that it may be read, and has called `marks.lock_with_messages`.
 
     `kind` is "wrong" or "dispute". A memory has one open review, which later challengers join.
+    `about` is the subject that was searched for: the note may tell of them, so it goes with them.
     """
     reason = _REASONS[ConflictKind(kind)]
     review = Conflict.objects.filter(earlier=memory, later=None, status=Status.OPEN).first()
@@ -28,6 +33,6 @@ def challenge(memory: Memory, *, kind: str, note: str, actor: Actor) -> Conflict
         # So that the caller does not save the old marks over the new.
         memory.refresh_from_db(fields=["disputed_in", "outdated", "outdated_by", "assess_at"])
     if not review.entries.filter(kind=kind, author_id=actor.id, note=note).exists():
-        history.add(review, EntryKind(kind), note, actor=actor)
+        history.add(review, EntryKind(kind), note, about=about, actor=actor)
         audit.record(actor, "memory.challenged", memory.id, kind=kind, conflict=review.id)
     return review

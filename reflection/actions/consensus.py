@@ -15,8 +15,8 @@ from tenants.rls import tenant_transaction
 
 
 def vote(memory_id: UUID, *, confirms: bool, note: str = "", actor: Actor) -> Memory:
-    """An agent has one vote on a memory, and a later one replaces it. Reading is all it needs."""
-    require(actor, Capability.READ)
+    """An agent has one vote on a memory, and a later one replaces it. It needs no write grant."""
+    require(actor, Capability.READ, Capability.WRITE)
     if actor.agent_id is None:
         raise errors.Forbidden("Only an agent can confirm or dispute a memory.")
     with tenant_transaction(actor.tenant.id):

@@ -66,7 +66,9 @@ def give_feedback(new: NewFeedback, *, actor: Actor) -> Receipt:
         changed = _store(new, judged, actor)
         if new.verdict == Verdict.WRONG:
             for memory in (each for each in memories if each.id in changed):
-                challenges.challenge(memory, kind="wrong", note=new.note or "", actor=actor)
+                challenges.challenge(
+                    memory, kind="wrong", note=new.note or "", about=recall.subject_id, actor=actor
+                )
         learned = recall.learn and policy(actor).learning
         if changed and learned:
             Recall.objects.filter(id=recall.id).update(folded=False)

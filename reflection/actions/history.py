@@ -1,5 +1,7 @@
 """Opening and closing a conflict's row, with the line of history that each step leaves."""
 
+from uuid import UUID
+
 from memories.models import Memory
 from reflection.models import Conflict, ConflictEntry, ConflictKind, EntryKind, Outcome, Status
 from tenants import audit, clock
@@ -53,12 +55,18 @@ def reopen(conflict: Conflict, note: str = "", *, actor: Actor) -> None:
 
 
 def add(
-    conflict: Conflict, kind: EntryKind, note: str, *, outcome: str = "", actor: Actor
+    conflict: Conflict,
+    kind: EntryKind,
+    note: str,
+    *,
+    outcome: str = "",
+    about: UUID | None = None,
+    actor: Actor,
 ) -> ConflictEntry:
     return ConflictEntry.objects.create(
         tenant_id=conflict.tenant_id,
         conflict=conflict,
-        subject_id=conflict.subject_id or (actor.pin.subject_id if actor.pin else None),
+        subject_id=about or conflict.subject_id or (actor.pin.subject_id if actor.pin else None),
         kind=kind,
         author=actor.name,
         author_id=actor.id,

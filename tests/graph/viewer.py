@@ -1,6 +1,5 @@
 """One caller's graph of one subject, fed with triples as analysis would store them."""
 
-import json
 from uuid import UUID
 
 from graph.actions.reconcile import on_analysed
@@ -169,12 +168,3 @@ def furnish(viewer, word):
         "tag_id": viewer.tags()[word]["id"],
         "suggestion_id": viewer.suggestions()[0]["id"],
     }
-
-
-def with_ids(body, names):
-    """A body or a query, with the ids of `furnish` in place of "{entity_id}" and "{other_id}"."""
-    if isinstance(body, dict):
-        return json.loads(with_ids(json.dumps(body).encode(), names))
-    for key in ("entity_id", "other_id") if body else ():
-        body = body.replace(f"{{{key}}}".encode(), str(names[key]).encode())
-    return body

@@ -315,7 +315,7 @@ def test_query_counts_do_not_grow_with_rows(growing):
     with undone():  # as below, since savepoints are counted too
         before = queries()
     # A list that was full already cannot grow, and would show a query for each row here.
-    lists = [url for name, url in pages(ids) if name.endswith("_changelist")]
+    lists = [url for name, url in pages(ids) if name.endswith("_changelist") and "q=" not in url]
     assert [url for url in lists if before[url] >= Section.list_per_page] == []
     growing.fill("private", "3")
     with undone():

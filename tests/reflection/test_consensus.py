@@ -35,7 +35,7 @@ def test_distinct_agents_other_than_the_author_raise_confidence(cast, memory):
 
 
 def test_disputes_made_at_once_share_one_review(cast, memory):
-    agents = [cast.teammate, cast.stranger, cast.key("stranger", capabilities=["read"])]
+    agents = [cast.teammate, cast.stranger, cast.key("stranger")]
     answers = at_once(3, lambda n: ok(vote(agents[n], memory, "dispute", note="It is seven")))
     assert all(each["disputed"] for each in answers)
     [review] = conflicts(cast.owner, None, status="open")

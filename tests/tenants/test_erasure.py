@@ -1,3 +1,4 @@
+import pytest
 from django.apps import apps
 
 from memories.models import Memory, MemorySource, SearchRow
@@ -115,10 +116,11 @@ def test_erasure_empties_every_table_of_reflection_and_the_graph_of_that_user_al
         assert [row for row in rows if any(each in row for each in theirs)] == [], table
 
 
-def test_a_note_on_common_knowledge_goes_with_the_user_whose_key_wrote_it(cast):
+@pytest.mark.parametrize("is_pinned", [True, False])
+def test_a_note_on_common_knowledge_goes_with_the_user_who_was_searched_for(cast, is_pinned):
     memory = cast.owner.remember("The shop opens at nine", scope="shared")
     ok(cast.owner.post("/users", user_id="ann"))
-    theirs = cast.key("owner", user_id="ann")
+    theirs = cast.key("owner", user_id="ann") if is_pinned else cast.owner
     found = ok(theirs.post("/search", query="When does the shop open?", user_id="ann"))
     ok(theirs.post("/feedback", recall_id=found["recall_id"], verdict="wrong", note=MARKER))
     ok(cast.owner.post(f"/memories/{memory['id']}/dispute", note="It opens at ten"))

@@ -225,3 +225,16 @@ def test_one_tenant_never_has_every_thread(cast, start, settings, monkeypatch):
         assert shown(cast, job)["status"] == "queued"
     tasks.work(str(cast.tenant_id))
     assert shown(cast, job)["status"] == "succeeded"
+
+
+def test_reserved_jobs_are_left_to_the_thread_that_reserved_them(cast, start):
+    tenant_id = start(succeed).tenant_id
+    start(succeed)
+
+    def run(number=0):
+        return job_runner.run_next(tenant_id)
+
+    with job_runner.reserved(tenant_id):
+        assert at_once(1, run) == [False]
+        assert run()
+    assert at_once(1, run) == [True]
