@@ -70,7 +70,9 @@ def _by_verb(frame: Frame) -> Iterator[Attribute]:
         name = _name_after_verb(frame, at)
         if name is None:
             continue
-        holder = frame.subject_words | (content(tokens_of(frame.rest)) & grammar.SEASONS)
+        holder = frame.subject_words
+        if "changed" not in frame.cues:  # to have moved in the spring is not to live there then
+            holder |= content(tokens_of(frame.rest)) & grammar.SEASONS
         if name == "favourite":
             holder |= {"team"}
         elif name == "address":

@@ -5,8 +5,9 @@ Statements are short and often fragments, on which a statistical parser is slow 
 
 from collections.abc import Iterator, Sequence
 
-from reflection.rules.lexicon import grammar
-from reflection.rules.lexicon.kinds import BEINGS
+from reflection.rules.lexicon import feelings, grammar
+from reflection.rules.lexicon.kinds import BEINGS, EDIBLE
+from reflection.rules.lexicon.states import STATES
 from reflection.rules.lexicon.stems import is_past, is_plural
 from reflection.rules.tokens import POSSESSIVE, Token
 
@@ -59,6 +60,8 @@ def find_verb(tokens: Sequence[Token]) -> int | None:
     """Where the verb, or the first of its auxiliaries, is."""
     places = [at for at, token in enumerate(tokens) if not is_adverb(token)]
     words = [tokens[at] for at in places]
+    if _opens_with_verb(words):
+        return places[0]
     best, best_score = None, 0
     for at, token in enumerate(words):
         before = words[at - 1] if at else None
@@ -73,6 +76,9 @@ def find_verb(tokens: Sequence[Token]) -> int | None:
         after = words[at + 1] if at + 1 < len(words) else None
         score = _score(token, before, after, words[0].word == "the")
         is_after_self = at in (1, 2) and before is not None and before.word in grammar.SELF
+        is_after_team = before is not None and before.word == "team" and token.term in grammar.VERBS
+        if is_after_team and is_plural(token.word) and not any(w.word in _FINITE for w in words):
+            return places[at]
         is_inflected = is_plural(token.word) or is_past(token.word)
         if is_after_self and is_inflected and score and not any(w.word in _FINITE for w in words):
             is_known = token.term in grammar.VERBS
@@ -87,6 +93,18 @@ def find_verb(tokens: Sequence[Token]) -> int | None:
         if score > best_score:
             best, best_score = places[at], score
     return best
+
+
+def _opens_with_verb(words: Sequence[Token]) -> bool:
+    """As in "sprinkles walnuts" and "regrets buying it", where no subject could fit."""
+    if len(words) < 3 or not is_plural(words[0].word) or words[0].is_name:
+        return False
+    if any(each.word in _FINITE or is_past(each.word) for each in words) or words[1].word in STATES:
+        return False
+    if words[1].word.endswith("ing"):
+        return words[0].term in feelings.FOR | feelings.AGAINST
+    has_verb = any(each.term in grammar.VERBS for each in words[1:3])
+    return words[1].term in EDIBLE and not has_verb
 
 
 def _acts(words: Sequence[Token]) -> bool:

@@ -20,6 +20,7 @@ _SERVED = frozenset({"", "of", "on", "with", "to", "through", "into"})
 _LIVESTOCK = terms("chicken duck fish goat goose lamb turkey")
 _OTHER_GRAINS = terms("buckwheat corn flourless rice")
 _USUAL = terms("favourite signature")
+_TRADE = terms("living work sale customer")
 _DAIRY = term("dairy")
 
 
@@ -41,7 +42,8 @@ def of(frame: Frame) -> Iterator[Constraint]:
         if frame.negated != (frame.verb in _SHUNNING) and frame.verb in _INGESTING | _SHUNNING | {
             ""
         }:
-            if not said and frame.verb == "drink" and not frame.rest[1:]:
+            is_of_drink = frame.verb == "have" and said == {"drink"}
+            if is_of_drink or (not said and frame.verb == "drink" and not frame.rest[1:]):
                 said = frozenset({term("alcohol")})
             is_plain = all(
                 each.link in {"", "since", "from"}
@@ -91,6 +93,7 @@ def holder(frame: Frame) -> frozenset[str]:
 def _names_a_meal(frame: Frame) -> bool:
     """As in "her usual lunch is a salad", either way round."""
     is_own = any(each.determiner == "my" for each in (*frame.subject[:1], *frame.rest[:1]))
+    is_own = is_own or (bool(frame.subject) and frame.subject_words <= _MEALS)  # "lunch was"
     is_meal = frame.verb == "be" and is_own and bool(frame.words & _MEALS)
     return is_meal or bool(frame.words & _USUAL)
 
@@ -107,7 +110,8 @@ def consumed(frame: Frame) -> frozenset[str]:
     if not (is_eating or is_favourite or is_routine) or frame.words & _REACTIONS:
         return frozenset()
     is_for_others = any(each.link == "for" and _is_somebody(each) for each in frame.rest)
-    if is_for_others or (frame.words & {"child", "young"} and frame.tense == "past"):
+    is_trade = any(each.link == "for" and each.head in _TRADE for each in frame.rest)
+    if is_for_others or is_trade or (frame.words & {"child", "young"} and frame.tense == "past"):
         return frozenset()
     phrases = (*frame.subject, *frame.rest) if is_favourite else frame.rest
     if phrases and phrases[0].head in grammar.NOT_FOOD:

@@ -21,6 +21,7 @@ _SELF_EVIDENT_WORDS = terms("turn old pay drive own phone car timezone religion 
 _CONTACTING = terms("contact email phone call sms mobile receive")
 # What was set still holds.
 _SETTLING = terms("turn set schedule approve book fix agree confirm plan build write")
+_ALIKE = (terms("short concise"), terms("long detailed"))
 _YEAR_DAYS = 365
 # Over a shorter gap, an age that is one higher is more often a slip than a birthday.
 _BIRTHDAY_GAP_DAYS = 90
@@ -85,6 +86,7 @@ def _wording(earlier: Frame, later: Frame, first: Measure, second: Measure) -> s
     if "limit" in earlier.words | later.words:
         found |= {"limit", "allow", "support", "accept"}
     if first.word:
+        found |= {word for pair in _ALIKE if pair & {first.word, second.word} for word in pair}
         found |= terms(dimension) | {"prefer", "want", "like"} | _SETTINGS
     if first.is_self_evident:
         found |= grammar.MEASURES | _SELF_EVIDENT_WORDS
@@ -150,6 +152,8 @@ def _are_rivals(first: Measure, second: Measure) -> bool:
 
 
 def _differ(first: Measure, second: Measure) -> bool:
+    if first.word and {first.word, second.word} in _ALIKE:
+        return False
     if first.word:
         return not (
             first.word in kinds.kinds_of(second.word) or second.word in kinds.kinds_of(first.word)

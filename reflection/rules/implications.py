@@ -58,6 +58,8 @@ def _as_state(frame: Frame) -> Frame:
     has_object = first is not None and not first.link and first.head not in _TIMES_OF_DAY | {""}
     if frame.verb == "run" and not frame.subject and not has_object:
         return replace(frame, verb="jog")  # and not a light verb, as in "the job runs daily"
+    if "ended" in frame.cues and any(each.link == "in" and each.is_date for each in frame.rest):
+        return replace(frame, rest=_since(frame.rest))
     if frame.verb_word == "been" and first and first.link == "to":
         return replace(frame, verb="go", tense="past")
     if frame.verb in _PLANNING and first and first.link == "to" and first.head in _LEAVING:
@@ -150,6 +152,7 @@ def _change(frame: Frame, *, has_happened: bool) -> Iterator[Frame]:
         yield Frame((label,), "be", frame.subject, cues=cues) if frame.subject else frame
         return
     links = {"with", "for", "by"} if is_swap else {"to", "until", "into"}
+    links |= {"for"} if frame.verb in terms("reschedule") else set()
     at = next((at for at, each in enumerate(frame.rest) if each.link in links), None)
     is_long_ago = any(
         each.link in {"when", "during"} or (each.link == "as" and each.head in _YOUTH)

@@ -35,10 +35,23 @@ def of(frame: Frame) -> Iterator[Measure]:
         if phrase.link in {"who", "which"}:  # it picks out one of several
             return
         for at, token in enumerate(phrase.tokens):
+            if token.value and _is_label(frame, phrase, at):
+                continue
             if token.value and not (phrase.link == "since" and "changed" in frame.cues):
                 yield _measure(frame, phrase, at, token.value)
             elif kind := _kind(frame, phrase, token):
                 yield Measure(Value(kind, facets=(("kind", token.term),)), word=token.term)
+
+
+def _is_label(frame: Frame, phrase: Phrase, at: int) -> bool:
+    """In "likes tune 3" the number says which one, and there can be many."""
+    value = phrase.tokens[at].value
+    is_last_number = (
+        value is not None and value.dimension == "number" and not phrase.tokens[at + 1 :]
+    )
+    if not (at and is_last_number and frame.verb in grammar.MANY):
+        return False
+    return phrase.tokens[at - 1].term not in attributes.NUMBERED_PLACES | grammar.MEASURES
 
 
 def _measure(frame: Frame, phrase: Phrase, at: int, value: Value) -> Measure:

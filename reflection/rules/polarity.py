@@ -71,7 +71,7 @@ def _is_in_force(no: Frame, yes: Frame, is_later: bool) -> bool:
         return False
     if likeness.at_other_times(no, yes):
         return False
-    if no.tense == "present":
+    if no.tense == "present" and not no.cues >= {"never", "perfect"}:
         if likeness.times_of(no) and not _values_of(yes):
             return False
         return yes.tense == "present" or (yes.is_passive and no.is_passive)
@@ -119,6 +119,8 @@ def _denies(no: Frame, yes: Frame) -> bool:
         no.subject and (no.is_passive or _values_of(no))
     )
     if is_bare and (no.verb in grammar.EMPTY | grammar.MANY or not no.verb):
+        if "ended" in no.cues and no.verb == yes.verb and no.verb in terms("teach study travel"):
+            return True
         # "Does not know" denies nothing in particular, but "does not drink" does.
         return no.verb == "drink" and term("alcohol") in affirmed
     if (yes.words - no.words) & kinds.IMITATIONS and things & kinds.CONTENTS.keys():

@@ -40,7 +40,7 @@ def of(frame: Frame) -> Stance | None:
 
 def _feeling(frame: Frame) -> tuple[str, bool] | None:
     first = frame.rest[0] if frame.rest else None
-    if frame.verb == "be" and first and first.link in _SIDES and not frame.subject_words - {"team"}:
+    if frame.verb == "be" and first and first.link in _SIDES and _takes_sides(frame, first.link):
         return "", _SIDES[first.link]
     words = [frame.verb]
     if frame.verb in grammar.EMPTY | feelings.CARRIERS:
@@ -61,6 +61,12 @@ def _feeling(frame: Frame) -> tuple[str, bool] | None:
         if word in feelings.FOR or word in feelings.AGAINST:
             return word, word not in feelings.AGAINST
     return None
+
+
+def _takes_sides(frame: Frame, link: str) -> bool:
+    """A thing can be for something too: "the budget is for travel"."""
+    is_bare_name = len(frame.subject) == 1 and not frame.subject[0].determiner
+    return not frame.subject_words - {"team"} or (link == "against" and is_bare_name)
 
 
 def _holders(frame: Frame) -> frozenset[str]:

@@ -24,7 +24,7 @@ _OF_THE_MOMENT = (chatter.TALKING | chatter.IMPRESSIONS | chatter.LIGHT_VERBS) -
     "keep listen stay"
 ) | word_set("be care get go have like look love miss owe want")
 # In the progressive these go on for longer than the conversation.
-_GOING_ON = word_set("attend avoid cut support experience follow get receive wait")
+_GOING_ON = word_set("attend drop remove avoid cut support experience follow get receive wait")
 _WHOLE_TEAM = word_set("everybody everyone nobody one")
 _TURNS_OF_FORTUNE = word_set(
     "inform tell warn bill charge evict fire hire lay overcharge promote refund"
@@ -32,7 +32,7 @@ _TURNS_OF_FORTUNE = word_set(
 _OF_USE = word_set("clear correct difficult easy hard helpful useful wrong")
 _TROUBLES = word_set("issue problem trouble")
 _DAYS = nouns.WEEKDAYS | word_set("afternoon evening morning weekday weekend")
-_PACE = word_set("budget schedule track")
+_PACE = word_set("budget call schedule track")
 
 
 def is_lasting(verb: Word, subject: Word) -> bool:
@@ -59,6 +59,8 @@ def _is_habit(verb: Word) -> bool:
     if not (verb.carrier.tag in _PRESENT or is_unable) or verb.tag == "VBG":
         return False
     if inner := verb.child("xcomp", "ccomp"):
+        if is_unable and verb.lemma in {"bear", "stand"}:
+            return inner.tag == "VBG"
         return (
             verb.lemma == "know"
             and [w.lower for w in inner.lefts] == ["how", "to"]
@@ -78,9 +80,12 @@ def _is_habit(verb: Word) -> bool:
         return False
     if verb.lemma in {"believe", "mind", "need"}:
         return bool(things) and (denial is not None or verb.object_of("in") is not None)
-    if verb.lemma == "love":
+    if verb.lemma == "look":
+        is_keen = any(word.lower == "forward" for word in verb.rights)
+        return is_keen and is_specific(*things[:1]) and not any(w.tag == "VBG" for w in _said(verb))
+    if verb.lemma in {"like", "love"}:
         return any(word.lemma in topics.OUTDOORS for word in _said(verb))
-    is_complete = bool(things or denial or verb.child("prt")) or verb.lemma == "sleep"
+    is_complete = bool(things or denial or verb.child("prt")) or verb.lemma in {"rent", "sleep"}
     is_plain = not any(map(is_vague, things[:1]))
     return verb.lemma not in _OF_THE_MOMENT and is_complete and is_plain
 
@@ -90,10 +95,25 @@ def _is_situation(verb: Word) -> bool:
     if verb.child("auxpass"):
         is_about = verb.lemma not in {"inform", "tell", "warn"} or _is_about_business(*verb.rights)
         return verb.lemma in _TURNS_OF_FORTUNE and is_about
+    said = _said(verb)
+    if verb.lemma in {"log", "sign", "access", "connect"} and verb.carrier.lower == "can":
+        return True
+    if verb.lemma in {"agree", "appreciate", "disagree"}:
+        return _is_about_business(*verb.rights) and not verb.child("ccomp")
     if verb.carrier.tag not in _PRESENT:
         return False
-    said = _said(verb)
+    if verb.tag == "VBN":  # "I have taken up running", "I have gone part-time"
+        is_begun = verb.lemma == "take" and any(word.lower == "up" for word in said[:1])
+        return (
+            is_specific(*verb.rights)
+            if is_begun
+            else any(w.lower in chatter.MANNERS for w in said[:1])
+        )
     if verb.tag == "VBG":
+        if verb.lemma == "see":
+            return any(word.lemma in nouns.OCCUPATIONS for word in said)
+        if verb.lemma in {"crave", "drink", "eat"}:
+            return any(word.lemma in foods.FOODS for word in said)
         is_choice = verb.lemma == "go" and verb.object_of("with") is not None
         if verb.child("neg") and verb.lemma in verbs.UNDERTAKINGS:
             return not verb.child("dobj", "xcomp")  # "I am not renting any more"
@@ -116,12 +136,14 @@ def _is_situation(verb: Word) -> bool:
         return any(word.lower.removesuffix("s") in _DAYS for word in said)
     is_devoted = quality is not None and quality.lower in _DEVOTED and is_specific(*verb.rights)
     is_devoted = is_devoted and not any(word.role == "xcomp" for word in said)
-    return is_devoted or (verb.rights[0].role == "prep" and said[-1].lemma in _PACE)
+    is_devoted = is_devoted or (said[0].lower == "against" and any(w.is_noun for w in said))
+    pace = verb.object_of("behind", "on", "over", "under", "within")
+    return is_devoted or (pace is not None and pace.lemma in _PACE)
 
 
 def _is_requirement(verb: Word) -> bool:
     thing = verb.child("dobj")
-    if thing is None or thing.determiner in {"a", "an"}:
+    if thing is None or (thing.determiner in {"a", "an"} and not thing.child("compound")):
         return False
     return _is_about_business(thing) or (thing.lemma in foods.FOODS and thing.determiner != "some")
 
@@ -156,11 +178,15 @@ def _is_report(verb: Word, subject: Word) -> bool:
     if subject.lemma in _WHOLE_TEAM and subject.determiner in {"", "no"}:
         is_manner = any(word.lower in chatter.MANNERS for word in verb.rights)
         return verb.carrier.tag in _PRESENT and (is_manner or _is_about_business(verb))
+    if subject.lemma in {"breakfast", "dinner", "lunch", "supper"} and verb.child("attr"):
+        return any(word.lemma in foods.FOODS for word in _said(verb))
     if not subject.is_noun or subject.determiner in {"a", "an"} or is_vague(subject):
         return False
     quality = verb.child("acomp", "attr")
     is_remark = quality is not None and quality.lower in chatter.OPINIONS - _OF_USE
     is_particular = subject.determiner == "the" or subject.owner is not None
+    if subject.owner and (verb.lemma in {"ache", "hurt"} or (quality and quality.lower == "alive")):
+        return subject.lemma not in {"brain", "head", "heart"}
     is_standing = any(
         word.lower in chatter.STANDINGS and word.role != "prep" for word in [verb, *verb.rights[:2]]
     )

@@ -24,13 +24,15 @@ _WANTED_CONTACT = re.compile(
     r"(?: (?:about|any ?time|for|instead|now|rather|whenever|with)\b.*)?$"
 )
 _VERDICT = (
-    rf"(?:is|are) (?:{prose.any_of(sentiments.DEGREES)} )*"
+    rf"(?:is|are|looks?|tastes?) (?:{prose.any_of(sentiments.DEGREES)} )*"
     rf"{prose.any_of(sentiments.PRAISE | sentiments.SCORN)}$"
 )
-_FIGURES_OF_SPEECH = "agree|ask|be|believe|care|have|help|imagine|possibly|resist|say|stop|wait"
+_SKILL = r"(?:code|cook|drive|play|ride|ski|swim)\b"
+_FIGURES_OF_SPEECH = "agree|ask|be|believe|care|have|help|imagine|resist|say|stand|stop|wait"
 _REWRITES = [
     (re.compile(pattern, re.IGNORECASE), claim)
     for pattern, claim in [
+        # Instructions that stand until they are withdrawn.
         (rf"^{_NEVER} (?:send|sending) {_ME} (?:any more |any )?(.+)", r"I do not want \1"),
         (rf"^{_NEVER} contact(?:ing)? {_ME}\b(.*)", r"I do not want to be contacted\1"),
         (rf"^(?:unsubscribe {_ME} from|(?:take|opt) {_ME} (?:off|out of)) ", "I do not want "),
@@ -49,11 +51,12 @@ _REWRITES = [
             r"^(?:always )?keep (?:your |the )?(answers|replies|responses) (\w+)\b.*",
             r"I prefer \2 \1",
         ),
+        # Turns of speech that would be taken for a doubt, a request or small talk.
         (rf"^I (?:think|reckon|believe) (?:that )?(?=.{{1,60}} {_VERDICT})", ""),
         (
-            r"^(?:update|change|set) ((?:my|our) (?:\w+ ){0,2}(?:address|email|number"
+            r"^(?:change|set) ((?:my|our) (?:\w+ ){0,2}(?:address|email|number"
             r"|name)) to (.+)",
-            r"\1 is now \2",
+            r"\1 is \2 now",
         ),
         (r"^(I|we) would (?:\w+ly )?recommend (?=your |this )", r"\1 like "),
         (r"^(I|we) would (?:not|never) recommend (?=your |this )", r"\1 do not like "),
@@ -68,11 +71,30 @@ _REWRITES = [
         (r"^(?:nobody|no one) (?:ever )?(told|informed|warned) me ", r"I was not \1 "),
         (r"^they (?:still )?have not (signed|sent|fixed|paid|approved) (the .+)", r"\2 is not \1"),
         (r"^(?:ship|send|deliver) (?:all )?(?:my|our) \w+s to (?=\d+ )", "My address is "),
+        (
+            r"^(I|we) (?:would never|will never|will not|refuse to) (?=eat|drink|fly|wear"
+            r"|drive\b)(?!.* (?:to|on|this|until)\b)",
+            r"\1 never ",
+        ),
+        (r"^(I|we) (?:am|are) (?:so |really )?(?:sick|tired) of ", r"\1 dislike "),
+        (r"^(I|we) (?:was|were) (?:not able|unable) to ", r"\1 did not manage to "),
+        (r"^(I|we) (?:am|are) (?:doing|following) (?=keto|paleo)", r"\1 follow "),
+        (r"^no ([\w-]+) for me$", r"I avoid \1"),
+        (rf"^(I|we) do not know how to (?={_SKILL})", r"\1 can not "),
+        (rf"^(I|we) know how to (?={_SKILL})", r"\1 can "),
+        (r"^no (?:more )?(?:phone )?calls(?: please)?$", "I do not want to be contacted by phone"),
+        (
+            r"^(email|phone|text) (?:only|(?:is|works) best(?: for me)?)$",
+            r"I prefer to be contacted by \1",
+        ),
+        (
+            r"^I am (?:happy|fine|ok|okay) (?:to be|with being) (?=contacted|called|emailed)",
+            "I want to be ",
+        ),
         (r"^nothing beats (?!(?:it|that|this|the|\w+ing)\b)", "I love "),
         (r"^(I|we) would rather not ", r"\1 do not want to "),
         (r"^(I|we) would (?:much )?(?:rather|prefer to) ", r"\1 prefer to "),
         (r"^(I|we) would (?:much )?prefer ", r"\1 prefer "),
-        (r"^(I|we) could not stand ", r"\1 hated "),
         (
             rf"^(I|we) (?:still |just )?could not (?!(?:{_FIGURES_OF_SPEECH})\b)",
             r"\1 did not manage to ",
@@ -81,18 +103,9 @@ _REWRITES = [
         (r"^I can not (?:live|function|start (?:the|my) \w+) without ", "I always have "),
     ]
 ]
-# Most segments open with none of these, and are spared the patterns.
-_OPENING = re.compile(
-    r"(?i)(?:I|we) (?:think|reckon|believe|would|(?:\w+ )?could|can not|\w+(?: not)? touch)\b"
-    r"|.{0,25}\b(?:me|us)\b|(?:always )?keep |(?:update|change|set|cancel|always) "
-    r"|my \w+ (?:sa|told|conf)|.{4,12} us(?:e|ing) |nothing beats|(?:ship|send|deliver) |they |(?:I"
-    r"|we) have \w+ to |as an? "
-)
 
 
 def as_claim(text: str) -> str:
-    if not _OPENING.match(text):
-        return text
     if refused := _REFUSED_CONTACT.match(text):
         channel = _CONTACTED[refused["how"].lower()]
         return f"I do not want to be contacted by {channel}{refused['rest'] or ''}"

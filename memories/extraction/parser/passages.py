@@ -64,7 +64,7 @@ def _read_again(pipeline: Pipeline, trees: dict[str, list[Word]]) -> None:
     }
     if recast:
         for text, roots in zip(recast, pipeline.parse(list(recast.values())), strict=True):
-            if root := understudy.restored(text, roots[0]):
+            if root := understudy.restored(text, roots[0], pipeline.dictionary):
                 trees[text] = [root, *roots[1:]]
 
 

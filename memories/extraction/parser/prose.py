@@ -67,6 +67,10 @@ _SHORT_FORM = re.compile(
     re.IGNORECASE,
 )
 _CLOCK = re.compile(r"(?i)(?<=\d) ?([ap])(?:m\b|\.m\b\.?)")
+_FREE_OF = re.compile(r"(?i)\b(gluten|dairy|lactose|nut|sugar|alcohol|caffeine|meat) free\b")
+_SOMEONES_HOME = re.compile(r"(\b(?:at|to) my \w+'s)(?= (?:on|in|at) )")
+# A command, which would be pruned as the opener of "Update: my address has changed".
+_UPDATE = re.compile(r"(?i)(?:^|(?<=please ))update(?= (?:my|our) [\w ]{1,30} to )")
 _THANKS = re.compile(r"(?i), (?:thanks|thank you|please|cheers|sorry)(?=[.!]*$)")
 _PRONOUN = r"\b(he|she|it|that|there|here|what|who|how|where)"
 _AFTER_IS = "an?|the|in|on|at|not|from|called|named|allergic|due|going|now|still|working"
@@ -86,7 +90,7 @@ _CONTRACTIONS = [
             rf"(?<=\w)'s(?= (?:{_AFTER_IS})\s)",
             " is",
         ),
-        (r"\b(name|birthday)'s\b", r"\1 is"),
+        (r"\b(name|birthday|deadline)'s\b", r"\1 is"),
         (r"\b(have|has) got\b", r"\1"),
     ]
 ]
@@ -126,12 +130,14 @@ def plain(sentence: str) -> str:
     if sentence.isupper():
         sentence = sentence.lower()
     sentence = _SHORT_FORM.sub(_long_form, sentence)
+    sentence = _FREE_OF.sub(r"\1-free", sentence)
     if "'" in sentence or " got" in sentence:
+        sentence = _SOMEONES_HOME.sub(r"\1 place", sentence)
         for contraction, expansion in _CONTRACTIONS:
             sentence = contraction.sub(expansion, sentence)
     # The parser takes the "am" of "8am" for a verb.
     sentence = _CLOCK.sub(lambda time: f" {time[1].upper()}M", sentence)
-    sentence = _THANKS.sub("", sentence)
+    sentence = _THANKS.sub("", _UPDATE.sub("change", sentence))
     return " ".join(_FILLER.sub(_gap, changes.with_plain_cue(sentence)).split())
 
 

@@ -20,10 +20,33 @@ def repaired(root: Word, dictionary: Dictionary) -> Word:
             _rejoin(root, head, word, dictionary)
             _relabel(head, word, dictionary)
             capitals.restore_capital(root, head, word, dictionary)
+    _join_doubles(root)
     for _, word in list(root.links()):
         _separate_name(word)
     capitals.drop_sentence_capital(root.words()[0], dictionary)
     return root
+
+
+def _join_doubles(verb: Word) -> None:
+    """A second subject or object belongs with the words before it: "our dog Pip", "team chat"."""
+    subjects = verb.dependents("nsubj")
+    if len(subjects) == 2 and subjects[0].lemma in nouns.NAME_BEARERS and subjects[1].is_name:
+        verb.remove(subjects[1])
+        subjects[1].role = "appos"
+        subjects[0].rights.append(subjects[1])
+    objects = verb.dependents("dobj")
+    if len(objects) != 2 or objects[1] not in verb.rights[1:]:
+        return
+    second, link = objects[1], verb.rights[verb.rights.index(objects[1]) - 1]
+    if link.tag != "IN":
+        return
+    first = link.child("pobj")
+    if first and (first.rights or second.lefts):
+        return
+    verb.remove(second)
+    if first:
+        second.lefts, first.lefts, first.role = [*first.lefts, first], [], "compound"
+    link.role, link.rights, second.role = "prep", [second], "pobj"
 
 
 def _rejoin(root: Word, head: Word, word: Word, dictionary: Dictionary) -> None:

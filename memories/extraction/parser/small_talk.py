@@ -24,6 +24,8 @@ _GENERAL_TRUTHS = (frozenset(verbs.RELATIONS) | frozenset(verbs.CONVERSES)) - wo
 """)
 _AFFECTING = word_set("bring get give help keep make show teach")
 _ABOUT = ("about", "at", "by", "in", "of")
+_FEELINGS = sentiments.CONTENT | sentiments.DISCONTENT | {"confident", "worried"}
+_PARTIES = word_set("board boss client customer investor manager stakeholder team user")
 _NOTABLE = nouns.OCCUPATIONS | {"fan", "friend"}
 _LEISURE = word_set("art food music sport")
 _ARRANGEMENTS = word_set("diet keto paleo leave plan relationship subscription tier trial")
@@ -78,8 +80,8 @@ def _is_standing(verb: Word, subject: Word) -> bool:
 def _is_verdict(verb: Word, subject: Word) -> bool:
     """As in "I am happy with the service", which outlasts a mood."""
     feeling = verb.child("acomp") or verb
-    is_ours = subject.party or subject.lemma in {"client", "customer", "team"}
-    if not is_ours or feeling.lower not in sentiments.CONTENT | sentiments.DISCONTENT:
+    is_ours = subject.party or subject.lemma in _PARTIES
+    if not is_ours or feeling.lower not in _FEELINGS:
         return False
     target = feeling.object_of("with") or verb.object_of("with")
     if target is None and verb.carrier.tag != "VBD":

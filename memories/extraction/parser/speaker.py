@@ -10,6 +10,7 @@ _CUSTOM = word_set("buy download install order purchase subscribe upgrade use")
 
 # Nobody need be shown which one "this project" is, nor, in a chat with a service, "your app".
 _AT_HAND = topics.BUSINESS | word_set("""
+    computer headphone laptop phone printer router
     account app codebase company contract feature job migration order plan platform product project
     release repo repository role service software subscription team ticket tool
 """)
@@ -22,7 +23,9 @@ _OFFERED = _AT_HAND | word_set("""
 def settle_pointers(root: Word, *, has_listener: bool) -> None:
     for head, word in list(root.links()):
         is_at_hand = (
-            word.lower in {"that", "this"} and word.role == "det" and head.lemma in _AT_HAND
+            word.lower in {"that", "these", "this"}
+            and word.role == "det"
+            and head.lemma in _AT_HAND
         )
         is_offered = word.lower == "your" and head.lemma in _OFFERED
         if not has_listener and (is_at_hand or is_offered):

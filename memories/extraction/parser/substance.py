@@ -3,7 +3,7 @@
 from enum import StrEnum
 
 from memories.extraction.parser import phrases, small_talk
-from memories.extraction.parser.lexicon import chatter, nouns, verbs
+from memories.extraction.parser.lexicon import chatter, nouns, sentiments, verbs
 from memories.extraction.parser.specifics import is_specific
 from memories.extraction.parser.tree import SUBJECTS, Word
 
@@ -76,6 +76,8 @@ def _is_unresolved(head: Word, word: Word) -> bool:
         return False
     if word.tag in {"PRP", "PRP$"}:
         return not word.lower.endswith(("self", "selves")) or word.lower.startswith("your")
+    if word.role == "predet" and head.lower in sentiments.PRAISE | sentiments.SCORN:
+        return False  # "such a chore"
     if word.lower not in chatter.POINTERS or word.role in {"mark", "expl"} or word.tag == "WDT":
         return False
     return not (word.lower in {"this", "these"} and phrases.is_time(head))

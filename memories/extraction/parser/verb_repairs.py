@@ -1,11 +1,12 @@
 """Finding the verb where the parser has taken it for a noun: "work", "runs", "plans"."""
 
 from memories.extraction.parser.dictionary import Dictionary
-from memories.extraction.parser.lexicon import foods, verbs
+from memories.extraction.parser.lexicon import verbs
 from memories.extraction.parser.tree import NOUN_MODIFIERS, Word
 
 
 def true_root(root: Word, dictionary: Dictionary) -> Word:
+    _lift_subject(root)
     if verb := _verb_after_pronoun(root):
         return verb
     if root.subject is None:
@@ -16,12 +17,19 @@ def true_root(root: Word, dictionary: Dictionary) -> Word:
         )
     auxiliary = root.child("aux")
     is_uninflected = root.tag in {"NN", "NNS", "VB"} and not dictionary.verb_behind(root.lower)
-    is_uninflected = is_uninflected or root.lower in foods.FOODS
     if auxiliary and auxiliary.lemma == "have" and auxiliary in root.lefts and is_uninflected:
         return _promoted(auxiliary, root)
     if not root.is_verb and root.carrier is root:
         make_verb(root, dictionary)
     return root
+
+
+def _lift_subject(root: Word) -> None:
+    """The parser at times hangs the subject on the auxiliary: "We are married"."""
+    auxiliary = root.carrier
+    if root.subject is None and auxiliary in root.lefts and auxiliary.subject in auxiliary.lefts:
+        position = root.lefts.index(auxiliary)
+        root.lefts[position:position], auxiliary.lefts = auxiliary.lefts, []
 
 
 def _verb_after_pronoun(root: Word) -> Word | None:

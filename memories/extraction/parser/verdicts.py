@@ -10,13 +10,15 @@ _PRODUCTS = word_set("shopping technology work")
 _LASTING_TIMES = word_set("autumn spring summer time winter")
 # A longer one is mostly a reflection, and no taste.
 _LONGEST_SUBJECT = 5
-_SEEMING = word_set("be taste")
+_SEEMING = word_set("be look taste")
 
 
 def attributed(verb: Word, speaker: str) -> Word:
     """The clause as "I find olives disgusting", or as it was if it gives no such opinion."""
     thing, quality = verb.subject, verb.child("acomp", "attr")
     if thing is None or quality is None or verb.lemma not in _SEEMING or verb.child("neg"):
+        return verb
+    if verb.lemma == "look" and thing.lemma not in topics.BUSINESS:
         return verb
     if verb.carrier.tag not in {"VBP", "VBZ"} or not _is_lasting(verb, thing, quality):
         return verb
@@ -34,8 +36,9 @@ def _is_for_speaker(link: Word) -> bool:
 
 
 def _is_lasting(verb: Word, thing: Word, quality: Word) -> bool:
-    is_scorn = quality.lower in sentiments.SCORN
-    if not is_scorn and quality.lower not in sentiments.PRAISE:
+    said = {quality.lower, phrases.label(quality)}  # "a bad idea"
+    is_scorn = bool(said & sentiments.SCORN)
+    if not is_scorn and not said & sentiments.PRAISE:
         return False
     is_dear = thing.lemma in nouns.ACQUAINTANCES and topics.TOPICS.get(thing.lemma) != "work"
     if not (thing.is_noun or thing.tag == "VBG") or is_dear:

@@ -1,16 +1,16 @@
 """Words that take a side, whatever part they play in a sentence."""
 
 from memories.extraction.parser.lexicon import sentiments
-from reflection.rules.lexicon.stems import stem
 from reflection.rules.lexicon.synonyms import term, terms
 
 
 def _stems(words: frozenset[str]) -> frozenset[str]:
-    return frozenset(term(word) for word in words if " " not in word) - {stem("like")}
+    return frozenset(term(word) for word in words if " " not in word)
 
 
 # "Hates" and its kin need no entry, being "like" denied.
-FOR = _stems(sentiments.PRAISE | sentiments.CONTENT) - terms("afraid") | terms("""
+FOR = _stems(sentiments.PRAISE | sentiments.CONTENT) | terms("""
+    prefer
     like favourite recommend get_along admire approve advocate champion endorse welcome embrace
     treasure enthusiasm fondness affection devoted obsession crave trust proud soft_spot weakness
     supporter supportive believer proponent good nice glad intuitive helpful useful
@@ -29,6 +29,7 @@ CARRIERS = terms("""
 """)
 # To do one of these to a thing is not to use it, have it or eat it.
 DETACHED = terms("""
+    inspect process produce package transport handle design distribute hunt donate
     like want need prefer ask wonder think consider plan hope learn watch see read hear mention talk
     discuss know study research sell feed serve give donate raise breed grow keep catch photograph
     paint draw avoid miss remember recommend suggest evaluate compare review afraid smell visit look

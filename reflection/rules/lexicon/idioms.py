@@ -104,9 +104,10 @@ _IDIOMS = (
     ),
     (r"\b(?:made|makes?) the move to\b", "moved to"),
     (
-        r"\b(?:takes?|catch(?:es)?|rides?|gets?) the (bus|train|tram|subway|metro"
+        r"(?<!not )(?<!never )\b(?:takes?|catch(?:es)?|rides?|gets?) the (bus|train|tram"
+        r"|subway|metro"
         r"|tube) to (?:work|the office)",
-        r"commutes by \1",
+        r"takes the \1 and commutes by \1",
     ),
     (r"\b(?:cycles?|bikes?) to (?:work|the office)", "commutes by bike"),
     (r"(?<!not )(?<!never )\bwalks? to (?:work|the office)", "commutes on foot"),
@@ -158,12 +159,19 @@ _IDIOMS = (
     ),
     (r"\b(?:is|am|are) (?:staying|keeping) away from\b", "avoids"),
     (r"\b(?:way |far )?too (?:much|many)\b", "some"),
-    (rf"\b({_IS} (?:not )?)covered by (?:the |a )?warranty\b", r"\1under warranty"),
     (rf"\b({_IS}) over(?=\W*$| now)", r"\1 resolved"),
     (r"\bgets (?=anxious|nervous|bored|annoyed|frustrated)", "is "),
     (rf"\b{_IS} (?:comfortable|confident) (?=\w+ing\b)", "likes "),
     (r"\b(an?|the) (vegetarian|vegan|kosher|halal) (?:household|family)\b", r"\2"),
     (rf"\bthe highlight of {_WHOSE} \w+", "wonderful"),
+    (r"\bzero (?=interest|patience|desire|experience)", "no "),
+    (r"\bcritici[sz]e[sd]\b", "dislikes"),
+    (r"\b(?:only )?(?:half|partly|partially|not fully) (?:finished|done|complete)\b", "unfinished"),
+    (rf"\bha[ds] ((?:the|{_WHOSE}) \w+) (?:disconnected|removed|taken out)\b", r"got rid of \1"),
+    (r"\bcomplained about\b", "dislikes"),
+    (r"\b((?:gave up|given up|quit|stopped) \w+(?: \w+)?) (?:after|due to) [^,.;]+", r"\1"),
+    (r"\bnever learn(?:ed|t) (?:how )?to\b", "can not"),
+    (r"^user and \w+ (?:got|are|have) divorced\b", "user is divorced"),
     (r"\bdid not manage to\b", "did not"),
     (
         r"\b(?:has |have )?(?:agreed|consented) to (?=(?:receive )?(?:\w+ )?(?:emails|calls))",

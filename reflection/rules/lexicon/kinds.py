@@ -97,9 +97,10 @@ IMITATIONS = terms("""
 """)
 PLANT_MILKS = terms("almond cashew coconut oat rice soy peanut nut")
 CONSUMING = terms("""
-    eat drink have like prefer order snack consume favourite take grab crave devour try cook grill
-    make get use put add bake breakfast lunch dinner sip munch feast indulge roast fry barbecue
-    finish share split down polish_off tuck binge pour brew treat live dine savour nibble pack need
+    add bake barbecue binge breakfast brew consume cook crave devour dine dinner down drink eat
+    favourite feast finish fry get grab grill have indulge like live lunch make munch need nibble
+    order pack polish_off pour prefer put relax roast savour share sip snack split take treat try
+    tuck unwind use
 """)
 OCCUPATIONS = frozenset(map(term, nouns.OCCUPATIONS)) | terms("""
     actuary auditor biologist bookkeeper broker butcher chemist cleaner copywriter dietitian

@@ -133,7 +133,7 @@ _SCALES = {
     "importance": "important essential | unimportant irrelevant",
     "whether it is shared": "shared | dedicated",
     "strictness": "flexible negotiable | fixed firm non-negotiable",
-    "confidence": "confident optimistic | anxious nervous worried pessimistic",
+    "confidence": "comfortable confident optimistic | anxious nervous worried pessimistic",
     "friendliness": "friendly polite | rude unfriendly",
     "tidiness": "tidy organised organized | messy untidy disorganised disorganized",
     "punctuality": "punctual early | late",

@@ -12,6 +12,11 @@ FILLERS = word_set("""
 """)
 # As written, at the start of a sentence.
 OPENERS = word_set("""
+    a_quick_reminder as_a_reminder i_just_wanted_to_say i_should_say i_should_tell_you
+    i_wanted_to_let_you_know i_wanted_to_mention i_have_to_admit i_have_to_say i_must_admit
+    i_must_say i_will_be_honest just_a_note just_a_reminder just_letting_you_know just_to_be_clear
+    just_to_clarify just_to_confirm just_to_say just_wanted_to_say not_going_to_lie
+    the_thing_is the_truth_is truth_be_told
     ah also and anyway anyways bad_news bear_in_mind besides big_news but change_of_plan
     change_of_plans correction do_not_forget for_context for_future_reference for_reference
     for_your_information fun_fact good_afternoon good_evening good_morning good_news great_news
@@ -100,6 +105,7 @@ POINTERS = word_set("here such that there these this those")
 STATUSES = word_set("available cold done down free full hot late lost off ready stuck up")
 # Where a piece of work, an order or a setting stands.
 STANDINGS = word_set("""
+    automated automatic frozen late manual overdue
     blocked broken cancelled closed complete completed damaged delayed deprecated disabled enabled
     failed failing finished fixed mandatory open optional passed passing pending progress required
     resolved scope stock unresolved allowed approved banned cracked down expired off on paid

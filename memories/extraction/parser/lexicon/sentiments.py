@@ -17,10 +17,10 @@ SCORN = word_set("""
     depressing disappointing disappointment disaster disgusting distraction drag draining dreadful
     dull exhausting extortionate foul frustrating garbage gross hassle hell hideous horrendous
     horrible horrid infuriating insufferable intolerable irritating joke lame lousy mess miserable
-    mistake nasty nightmare nuisance outrageous overrated pain painful pathetic pointless repulsive
-    revolting ridiculous rip-off ripoff rubbish scam silly stressful stupid tedious terrible
-    terrifying tiresome torture trash ugly unacceptable unbearable unfair unpleasant unusable
-    useless vile waste waste_of_money waste_of_time worst worthless
+    mistake nasty nightmare nuisance outrageous overrated overwhelming pain painful pathetic
+    pointless repulsive revolting ridiculous rip-off ripoff rubbish scam silly stressful stupid
+    tedious terrible terrifying tiresome torture trash ugly unacceptable unbearable unfair
+    unpleasant unusable useless vile waste waste_of_money waste_of_time worst worthless
 """)
 # Said of the person, before "with", "about" or the like.
 CONTENT = word_set("""
@@ -30,7 +30,7 @@ CONTENT = word_set("""
 DISCONTENT = word_set("""
     angry annoyed anxious bored disappointed disgusted displeased dissatisfied frustrated furious
     irritated miserable nervous pessimistic sceptical skeptical uncomfortable underwhelmed uneasy
-    unenthusiastic unhappy unimpressed unsatisfied upset wary worried concerned
+    unenthusiastic unhappy unimpressed unsatisfied upset wary
 """)
 DEGREES = word_set("""
     a absolute absolutely an complete completely deeply extremely honestly incredibly just much

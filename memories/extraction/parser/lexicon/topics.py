@@ -62,6 +62,10 @@ TOPICS |= dict.fromkeys(nouns.LANGUAGES, "language")
 
 # What customers and teams report on. They give no tag, since most have other senses too.
 BUSINESS = word_set("""
+    crash hiring term
+    page
+    design mockup
+    agent file logo merger policy portal reorg roadmap scope site timeline website
     access account alert api app approval audit backup battery beta billing booking budget bug build
     cache charge charger checkout conference contract coupon courier dashboard data database
     deadline delivery demo deploy deployment device discount documentation email error export
