@@ -3,6 +3,7 @@
 import ipaddress
 from typing import Any
 
+from axes.backends import AxesStandaloneBackend
 from axes.handlers.database import AxesDatabaseHandler
 from axes.helpers import get_client_username
 from axes.models import AccessAttempt
@@ -74,6 +75,13 @@ def locked_out(request: HttpRequest, response: HttpResponse, credentials: object
     response.status_code = TooManyRequests.status
     response["Retry-After"] = _cool_off_seconds()
     return response
+
+
+class LockoutBackend(AxesStandaloneBackend):
+    def authenticate(self, request: HttpRequest | None, **credentials: Any) -> None:
+        """A script that checks a password has no request, and so no client to lock out."""
+        if request is not None:
+            super().authenticate(request, **credentials)
 
 
 class FailureCounter(AxesDatabaseHandler):

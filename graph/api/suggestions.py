@@ -1,4 +1,6 @@
+from collections.abc import Callable
 from datetime import datetime
+from functools import partial
 from uuid import UUID
 
 from django.http import HttpResponse
@@ -8,6 +10,7 @@ from pydantic import BaseModel, Field
 from graph import access, records
 from graph.actions import review
 from graph.api.entities import entity_answer
+from graph.models import Suggestion
 from graph.records import EntityRecord
 from tenants.access import require
 from tenants.api.auth import Request
@@ -48,9 +51,16 @@ def list_suggestions(request: Request, query: Query[SuggestionQuery]) -> HttpRes
     require(actor, Capability.READ)
     with tenant_transaction(actor.tenant.id):
         page, cursor = page_of(access.suggestions(access.subgraphs_about(actor, query)), query)
-        ids = {name.entity_id for each in page for name in (each.name, each.other)}
-        shown = {entity.id: entity for entity in records.entities(actor, list(ids))}
-    results = [
+        results = suggestions_out(page, partial(records.entities, actor))
+    return respond(Page(results=results, next=cursor))
+
+
+def suggestions_out(
+    page: list[Suggestion], entities: Callable[[list[UUID]], list[EntityRecord]]
+) -> list[SuggestionOut]:
+    ids = {name.entity_id for each in page for name in (each.name, each.other)}
+    shown = {entity.id: entity for entity in entities(list(ids))}
+    return [
         SuggestionOut(
             id=each.id,
             entity=shown[each.name.entity_id],
@@ -61,7 +71,6 @@ def list_suggestions(request: Request, query: Query[SuggestionQuery]) -> HttpRes
         for each in page
         if each.name.entity_id in shown and each.other.entity_id in shown
     ]
-    return respond(Page(results=results, next=cursor))
 
 
 @router.post(

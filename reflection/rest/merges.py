@@ -1,10 +1,11 @@
 """Entities that may be one, which reviewers decide beside conflicts."""
 
+from functools import partial
 from uuid import UUID
 
 from graph import access
 from graph.actions import review
-from graph.api.suggestions import Rejected, SuggestionOut
+from graph.api.suggestions import Rejected, SuggestionOut, suggestions_out
 from graph.records import EntityRecord
 from graph.rest import showing
 from memories.rest.places import PlaceQuery
@@ -20,19 +21,7 @@ routes = Routes("review", needs=require_reviewer)
 def list_merge_suggestions(actor: Actor, query: PlaceQuery) -> Page[SuggestionOut]:
     rows = access.suggestions(access.subgraphs(actor).filter(query.place(actor)))
     page, cursor = page_of(rows, query)
-    ids = {name.entity_id for each in page for name in (each.name, each.other)}
-    shown = {entity.id: entity for entity in showing.entities(actor, list(ids))}
-    results = [
-        SuggestionOut(
-            id=each.id,
-            entity=shown[each.name.entity_id],
-            into=shown[each.other.entity_id],
-            likeness=round(each.likeness, 2),
-            created_at=each.created_at,
-        )
-        for each in page
-        if each.name.entity_id in shown and each.other.entity_id in shown
-    ]
+    results = suggestions_out(page, partial(showing.entities, actor))
     return Page(results=results, next=cursor)
 
 

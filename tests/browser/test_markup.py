@@ -31,6 +31,7 @@ def test_stored_text_is_text_on_every_page(sign_in, cast, parser, provider, sett
         if response.headers["content-type"].startswith("text/html"):
             said = page.evaluate(WHAT_IT_SAYS)
             assert "(1)>14" not in said, url
+            said = said.replace('\\"', '"')  # metadata is shown as JSON
             shown |= {kind for kind in SHOWN_TO if marker(kind) + MARKUP in said}
 
     # The private rows were opened. Shared ones are drawn by the same templates.

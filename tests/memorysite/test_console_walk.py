@@ -312,14 +312,8 @@ def test_query_counts_do_not_grow_with_rows(growing):
             counts[url] = len(captured)
         return counts
 
-    with undone():  # as below, since savepoints are counted too
-        before = queries()
-    # A list that was full already cannot grow, and would show a query for each row here.
-    lists = [url for name, url in pages(ids) if name.endswith("_changelist") and "q=" not in url]
-    assert [url for url in lists if before[url] >= Section.list_per_page] == []
-    growing.fill("private", "3")
-    with undone():
-        for number in range(3):
+    def add(count):
+        for number in range(count):
             name, about = f"zqagent {number}", {"user_id": ids["user"]}
             cast.agent(name, groups=[growing.text("group"), name])
             ok(cast.owner.post("/grants", agent=name))
@@ -329,4 +323,14 @@ def test_query_counts_do_not_grow_with_rows(growing):
             cast.owner.search("bicycle", **about)
             Person(cast, "reviewer")
             invitations.invite(f"{number}@example.com", Role.VIEWER, actor=cast.operator)
+
+    with undone():  # as below, since savepoints are counted too
+        add(1)  # the first row of a kind may cost a query, as its reading is audited
+        before = queries()
+    # A list that was full already cannot grow, and would show a query for each row here.
+    lists = [url for name, url in pages(ids) if name.endswith("_changelist") and "q=" not in url]
+    assert [url for url in lists if before[url] >= Section.list_per_page] == []
+    growing.fill("private", "3")
+    with undone():
+        add(4)
         assert {url: (before[url], n) for url, n in queries().items() if n > before[url]} == {}
