@@ -26,8 +26,10 @@ run: $(INSTALLED)
 	@$(call WHEEL_IF_NEEDED)
 	@exec $(BIN)/memorysite up
 
+# Three even on two cores, since tests wait for PostgreSQL, for Beat and for the browser. In the
+# order of collection, or the few long tests would all come last.
 test: postgres
-	$(BIN)/pytest --numprocesses auto --maxprocesses 4 --dist loadfile $(ARGS)
+	$(BIN)/pytest --numprocesses 3 --dist loadfile --no-loadscope-reorder $(ARGS)
 
 lint: $(INSTALLED)
 	$(BIN)/ruff check .
