@@ -17,8 +17,11 @@ class WholeMessageChannel(filesystem.Channel):
         # Readers take names in order, and only those that end in `.QUEUE.msg`.
         name = f"{time.time_ns()}_{uuid.uuid4()}"
         draft = Path(self.data_folder_out, f"{name}.draft")
-        draft.write_text(dumps(message))
-        draft.rename(draft.with_name(f"{name}.{queue}.msg"))
+        try:
+            draft.write_text(dumps(message))
+            draft.rename(draft.with_name(f"{name}.{queue}.msg"))
+        finally:
+            draft.unlink(missing_ok=True)
 
 
 class Transport(filesystem.Transport):

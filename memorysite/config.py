@@ -11,6 +11,7 @@ import dj_database_url
 import platformdirs
 from pydantic import (
     AfterValidator,
+    BaseModel,
     Field,
     ValidationError,
     ValidationInfo,
@@ -30,6 +31,7 @@ POSTGRESQL_ENGINE = "django.db.backends.postgresql"
 LOOPBACK_NAMES = ("localhost", "127.0.0.1", "[::1]")
 # libpq would wait for minutes on a host that drops packets.
 CONNECT_TIMEOUT_SECONDS = 5
+_FOLDER_STORAGE = "django.core.files.storage.FileSystemStorage"
 _PUBLIC_URL = re.compile(r"https?://(?P<host>[a-z0-9.-]+|\[[0-9a-f:.]+\])(:[0-9]{1,5})?")
 # The schemes and the paths that each may have, and an example.
 _SERVERS = {
@@ -58,6 +60,13 @@ def _default_home() -> Path:
     return platformdirs.user_data_path("memorysite")
 
 
+class UploadStorage(BaseModel, extra="forbid"):
+    """An entry of Django's STORAGES."""
+
+    BACKEND: str
+    OPTIONS: dict[str, Any] = {}
+
+
 class Config(BaseSettings):
     model_config = SettingsConfigDict(
         env_prefix=PREFIX, env_ignore_empty=True, hide_input_in_errors=True
@@ -68,6 +77,7 @@ class Config(BaseSettings):
     port: int = Field(default=8000, ge=1, le=65535)
     mcp_port: int | None = Field(default=None, ge=1, le=65535)
     secret_key: str = Field(default="", repr=False)
+    old_secret_keys: Annotated[list[str], NoDecode] = Field(default=[], repr=False)
     allowed_hosts: Annotated[list[str], NoDecode] = []
     database_url: str | None = Field(default=None, validation_alias="DATABASE_URL", repr=False)
     migration_database_url: str | None = Field(default=None, repr=False)
@@ -75,6 +85,7 @@ class Config(BaseSettings):
     redis_url: str | None = Field(default=None, validation_alias="REDIS_URL", repr=False)
     opensearch_url: str | None = Field(default=None, validation_alias="OPENSEARCH_URL", repr=False)
     neo4j_url: str | None = Field(default=None, validation_alias="NEO4J_URL", repr=False)
+    upload_storage: Annotated[UploadStorage | None, NoDecode] = Field(default=None, repr=False)
     embedder: str = DEFAULT_EMBEDDER
     reranker: Annotated[str, AfterValidator(rerankers.canonical_name)] | None = None
     rerank_seconds: float = Field(default=1, gt=0, le=30)
@@ -128,6 +139,26 @@ class Config(BaseSettings):
         if not all(re.fullmatch(r"\*|[\w.-]+|\[[0-9a-fA-F:.]+\]", name) for name in names):
             raise ValueError("it must be host names with commas between, without scheme or port")
         return names
+
+    @field_validator("old_secret_keys", mode="before")
+    @classmethod
+    def _split_keys(cls, given: str | list[str]) -> list[str]:
+        return given.split() if isinstance(given, str) else given
+
+    @field_validator("upload_storage", mode="before")
+    @classmethod
+    def _read_storage(cls, given: str | None) -> UploadStorage | None:
+        if given is None:
+            return None
+        if os.path.isabs(given):
+            private = {"file_permissions_mode": 0o600, "directory_permissions_mode": 0o700}
+            return UploadStorage(BACKEND=_FOLDER_STORAGE, OPTIONS={"location": given, **private})
+        try:
+            return UploadStorage.model_validate_json(given)
+        except ValidationError:
+            raise ValueError(
+                'it must be a folder\'s full path, or JSON: {"BACKEND": "…", "OPTIONS": {…}}'
+            ) from None
 
     @field_validator("tenant_model_addresses", mode="before")
     @classmethod
@@ -206,6 +237,7 @@ class Config(BaseSettings):
                 raise ConfigError(f"{_variable(field)} is set, so {_variable(needed)} must be.")
         try:
             self.secret_key = self.secret_key or Home(self.home).read_secret_key()
+            self.old_secret_keys = self.old_secret_keys or Home(self.home).read_old_secret_keys()
         except OSError as error:
             raise ConfigError(f"{PREFIX}HOME cannot be read: {error}.") from None
         names = [*self.allowed_hosts, *LOOPBACK_NAMES, self._local_host]
@@ -228,6 +260,13 @@ class Config(BaseSettings):
     def link_base(self) -> str:
         """Where a person who follows a link in an e-mail finds the service."""
         return self.public_url or self.url
+
+    @property
+    def is_behind_tls(self) -> bool:
+        """What other machines can reach is taken to be, unless its public address says not."""
+        if self.public_url:
+            return self.public_url.startswith("https:")
+        return not ipaddress.ip_address(self.host).is_loopback
 
     @property
     def quotas_of_new_tenants(self) -> quotas.Quotas:

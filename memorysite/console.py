@@ -17,6 +17,7 @@ from tenants.admin.groups import GroupSection
 from tenants.admin.jobs import JobSection
 from tenants.admin.keys import KeySection
 from tenants.admin.people import PeoplePage
+from tenants.admin.privacy import PrivacyPage
 from tenants.admin.site import ConsoleSite
 from tenants.admin.usage import UsagePage
 from tenants.models import Agent, AgentGroup, ApiKey, AuditEntry, Job, Space, Subject
@@ -39,6 +40,7 @@ site.add_page(GraphPage)
 site.add_page(PeoplePage)
 site.add_page(ModelsPage)
 site.add_page(UsagePage)
+site.add_page(PrivacyPage)
 webhooks.register(site)
 imports.register(site)
 exports.register(site)

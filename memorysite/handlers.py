@@ -13,6 +13,7 @@ JOB_HANDLERS = {
     "erase": "tenants.actions.erasure.run",
     "housekeeping": "tenants.actions.housekeeping.run",
     "purge_expired": "memories.actions.delete.purge_expired",
+    "purge_old": "memories.actions.retention_limits.run",
     "deliver": "tenants.actions.deliveries.run",
     "import": "transfer.actions.import_job.run",
     "compare": "reflection.actions.compare.run",
@@ -23,13 +24,15 @@ JOB_HANDLERS = {
 JOB_QUEUES = {
     "models": ("analyse", "summarise_session", "summarise_document", "embed", "compare"),
     "documents": ("read_document", "import", "reembed", "drop_vectors", "shelve"),
-    "periodic": ("housekeeping", "purge_expired", "reflect", "decay"),
+    "periodic": ("housekeeping", "purge_expired", "purge_old", "reflect", "decay"),
 }
 ON_ANALYSED = [
     "graph.actions.reconcile.on_analysed",
     "reflection.actions.compare.on_analysed",
 ]
 ON_ERASURE = ["transfer.actions.import_erasure.on_erasure"]
+ON_TENANT_DELETED = ["reflection.actions.schedules.on_tenant_deleted"]
+
 ERASURE_WAITS_WHILE = [
     "transfer.actions.import_erasure.keeps_a_file_from_before",
     "tenants.actions.projection_feed.holds_what_was_erased",

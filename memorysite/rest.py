@@ -13,14 +13,14 @@ from graph.rest import editing
 from memories.rest import documents, memories, model_settings, search, subjects
 from memorysite.dashboard import statistics
 from reflection.rest import bulk, conflicts, forgetting, merges, runs
-from tenants.rest import activity, agents, entry, grants, keys, people, webhooks
+from tenants.rest import activity, agents, entry, grants, keys, people, privacy, webhooks
 from tenants.rest.views import url_patterns
 from transfer.rest import exports, imports
 
 ROUTES = [
     route
     for module in (
-        *(entry, statistics, people, agents, grants, keys, model_settings, activity),
+        *(entry, statistics, people, agents, grants, keys, model_settings, privacy, activity),
         *(memories, search, subjects, documents, editing),
         *(conflicts, bulk, merges, forgetting, runs),
         *(webhooks, imports, exports),

@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any
 
 import django_stubs_ext
+from django.conf import global_settings
 
 from memorysite import config
 from memorysite.handlers import (  # noqa: F401
@@ -14,6 +15,7 @@ from memorysite.handlers import (  # noqa: F401
     JOB_QUEUES,
     ON_ANALYSED,
     ON_ERASURE,
+    ON_TENANT_DELETED,
     ON_WITHDRAWN,
     PROJECTIONS,
     SEARCH_SIGNALS,
@@ -27,6 +29,7 @@ django_stubs_ext.monkeypatch()
 CONFIG = config.load()
 
 SECRET_KEY = CONFIG.secret_key
+SECRET_KEY_FALLBACKS = CONFIG.old_secret_keys
 TENANT_MODEL_ADDRESSES = CONFIG.tenant_model_addresses
 PRIVATE_TARGETS = targets.Allowed.of(CONFIG.private_targets)
 ALLOWED_HOSTS = CONFIG.allowed_hosts
@@ -84,7 +87,17 @@ SEARCH_ROUTES = {"search", "context"}
 
 # Behind a proxy that ends TLS, a form's origin is the public address and not the request's own.
 CSRF_TRUSTED_ORIGINS = [CONFIG.public_url] if CONFIG.public_url else []
-CSRF_COOKIE_SECURE = SESSION_COOKIE_SECURE = CONFIG.link_base.startswith("https:")
+if CONFIG.is_behind_tls:
+    CSRF_TRUSTED_ORIGINS += [CONFIG.url, f"http://localhost:{CONFIG.port}"]
+    CSRF_COOKIE_SECURE = SESSION_COOKIE_SECURE = SECURE_SSL_REDIRECT = True
+    SECURE_PROXY_SSL_HEADER = ("HTTP_X_FORWARDED_PROTO", "https")
+    # A program's key has been sent by now, and a redirect would only lose the body.
+    SECURE_REDIRECT_EXEMPT = [r"^(v1|mem0|api)/", r"^(healthz|readyz|metrics)$"]
+    SECURE_HSTS_SECONDS = 365 * 24 * 3600
+    SECURE_HSTS_INCLUDE_SUBDOMAINS = True
+    # Entering browsers' preload list binds a whole domain for years. Its owner decides that.
+    SILENCED_SYSTEM_CHECKS = ["security.W021"]
+    MIDDLEWARE.insert(1, "memorysite.proxy.behind_tls")
 
 TEMPLATES = [
     {
@@ -104,6 +117,9 @@ TEMPLATES = [
 
 STATIC_URL = "/static/"
 WHITENOISE_USE_FINDERS = True
+STORAGES: dict[str, dict[str, Any]] = dict(global_settings.STORAGES)
+if CONFIG.upload_storage:
+    STORAGES["uploads"] = CONFIG.upload_storage.model_dump()
 
 DATABASES = CONFIG.databases()
 DATABASES["default"] |= {"CONN_MAX_AGE": None, "CONN_HEALTH_CHECKS": True}
@@ -208,6 +224,8 @@ CELERY_BEAT_SCHEDULE = {
     "schedules": _every(60, "reflection.tasks.complete_schedules"),
     "housekeeping": _every(_HOUR, "tenants.tasks.schedule", "housekeeping", _HOUR),
     "expiry": _every(_HOUR, "tenants.tasks.schedule", "purge_expired", _HOUR),
+    "retention": _every(_HOUR, "tenants.tasks.schedule", "purge_old", _HOUR),
+    "deletions": _every(60, "tenants.tasks.finish_deletions"),
 }
 
 LOGGING = {

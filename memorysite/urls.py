@@ -4,7 +4,8 @@ from django.views.generic import RedirectView
 
 from memorysite import console, health, monitoring, sign_up
 from memorysite.api import api
-from tenants.admin import joining, passwords
+from tenants import receipts
+from tenants.admin import joining, passwords, privacy
 
 # These need no login. They come before the console, which answers for all the rest of /admin/.
 accounts = [
@@ -20,6 +21,7 @@ accounts = [
     path("sign-up/", sign_up.start, name="sign_up"),
     path("sign-up/finish/", sign_up.finish, name="sign_up_finish"),
     path("sign-up/<token>/", sign_up.follow_link, name="sign_up_link"),
+    path("receipt/<token>/", privacy.receipt, name=receipts.ROUTE),
 ]
 
 urlpatterns = [
@@ -35,3 +37,5 @@ urlpatterns = [
     path("favicon.ico", RedirectView.as_view(url=settings.UNFOLD["SITE_ICON"])),
     path("", RedirectView.as_view(url="/admin/")),
 ]
+
+handler500 = health.failed

@@ -30,6 +30,7 @@ from tenants.models import (
     Space,
     Subject,
     SubjectKind,
+    Tenant,
 )
 
 M = TypeVar("M", bound=Model)
@@ -52,6 +53,15 @@ def require(actor: Actor, *capabilities: Capability) -> None:
 def require_manager(actor: Actor) -> None:
     if not actor.manages_tenant:
         raise Forbidden("Only an owner or an admin of the tenant may do this.")
+
+
+def is_owner(actor: Actor) -> bool:
+    return actor.kind == ActorKind.OPERATOR or actor.role == Role.OWNER
+
+
+def require_owner(actor: Actor) -> None:
+    if not is_owner(actor):
+        raise Forbidden("Only an owner of the tenant may do this.")
 
 
 def has_charge_of(actor: Actor, role: Role) -> bool:
@@ -155,6 +165,10 @@ def subject(actor: Actor, kind: SubjectKind, name: str, *, lock: bool = False) -
     rows = subjects(actor, kind).filter(name=name)
     noun = "user" if kind == SubjectKind.USER else "user group"
     return one(rows.select_for_update() if lock else rows, f"There is no {noun} of that name.")
+
+
+def tenant(actor: Actor) -> Tenant:
+    return Tenant.objects.get(id=actor.tenant.id)
 
 
 def agents(actor: Actor) -> QuerySet[Agent]:

@@ -9,6 +9,7 @@ from tenants import clock
 from tenants.errors import Invalid
 from tenants.models import ActorKind, Capability, Permission, Role, Scope
 from tenants.quotas import DEFAULT, Quotas
+from tenants.redaction import NONE, Redaction
 
 
 @dataclass(frozen=True, slots=True)
@@ -19,6 +20,7 @@ class TenantInfo:
     embedder: str
     quotas: Quotas = DEFAULT
     is_suspended: bool = False
+    redaction: Redaction = NONE
 
     def today(self) -> date:
         return clock.now().astimezone(self.zone).date()

@@ -7,11 +7,12 @@ from zoneinfo import ZoneInfo
 
 from django.db import OperationalError, connection
 
-from tenants import clock, key_format, sql
+from tenants import clock, key_format, secret_keys, sql
 from tenants.actors import Actor, Pin, SpaceAccess, TenantInfo
 from tenants.errors import NotFound, Suspended, Unauthenticated
 from tenants.models import (
     ActorKind,
+    ApiKey,
     Capability,
     Membership,
     Permission,
@@ -22,6 +23,7 @@ from tenants.models import (
     User,
 )
 from tenants.quotas import Quotas
+from tenants.redaction import Redaction, Sensitive
 from tenants.rls import Crossing, across_tenants, tenant_transaction
 
 _REFUSALS = {
@@ -36,16 +38,36 @@ def actor_for_key(key: str) -> Actor:
     """Ask the database every time, so that a revoked key or grant fails on the next request."""
     if not key_format.is_well_formed(key):
         raise Unauthenticated(_REFUSALS["unknown"])
-    question = ("SELECT authenticate_key(%s, %s)", [key_format.digest(key), clock.now()])
+    present, *earlier = key_format.digests(key)
     try:
-        [(answer,)] = sql.rows(*question)
+        answer = _ask(present)
     except OperationalError:
         # As a request's first statement, it stands in for a health check of the kept connection.
         connection.close()
-        [(answer,)] = sql.rows(*question)
+        answer = _ask(present)
+    if answer == "unknown" and earlier:
+        answer = _under_old_secret(earlier, present)
     if answer in _REFUSALS:
         raise Unauthenticated(_REFUSALS[answer])
     return _unless_suspended(_actor_from(answer))
+
+
+def _ask(digest: str) -> str:
+    return str(sql.rows("SELECT authenticate_key(%s, %s)", [digest, clock.now()])[0][0])
+
+
+def _under_old_secret(earlier: list[str], present: str) -> str:
+    """Only a key's holder can supply what its new digest is made from, so it is made now."""
+    for digest in earlier:
+        if (answer := _ask(digest)) == "unknown":
+            continue
+        if answer not in _REFUSALS:
+            actor = _actor_from(answer)
+            with tenant_transaction(actor.tenant.id):
+                key = ApiKey.objects.filter(digest=digest)
+                key.update(digest=present, secret_mark=secret_keys.mark())
+        return answer
+    return _ask(present)  # a parallel request may just have made it
 
 
 def _unless_suspended(actor: Actor) -> Actor:
@@ -69,6 +91,7 @@ def _actor_from(answer: str) -> Actor:
             found["embedder"],
             Quotas(**found["quotas"]),
             found["suspended"],
+            Redaction(frozenset(map(Sensitive, found["redacts"]))),
         ),
         kind=ActorKind.AGENT,
         id=UUID(found["agent_id"]),
@@ -183,6 +206,7 @@ def _tenant_and_spaces(
                 tenant.embedder,
                 tenant.quotas,
                 tenant.suspended_at is not None,
+                Redaction(frozenset(map(Sensitive, tenant.redacts))),
             ),
             tuple(
                 SpaceAccess(space_id, Scope(scope), agent_id, group, permissions)

@@ -3,8 +3,9 @@
 from base64 import urlsafe_b64encode
 from uuid import UUID
 
-from cryptography.fernet import Fernet, InvalidToken
-from django.utils.crypto import salted_hmac
+from cryptography.fernet import Fernet, InvalidToken, MultiFernet
+
+from tenants import secret_keys
 
 
 def encrypt(secret: str, tenant_id: UUID) -> str:
@@ -19,6 +20,6 @@ def decrypt(token: str, tenant_id: UUID) -> str | None:
         return None
 
 
-def _fernet(tenant_id: UUID) -> Fernet:
-    key = salted_hmac("tenants.encryption", tenant_id.bytes, algorithm="sha256").digest()
-    return Fernet(urlsafe_b64encode(key))
+def _fernet(tenant_id: UUID) -> MultiFernet:
+    keys = secret_keys.digests("tenants.encryption", tenant_id.bytes)
+    return MultiFernet([Fernet(urlsafe_b64encode(bytes.fromhex(key))) for key in keys])

@@ -12,7 +12,7 @@ from uuid import UUID
 
 from django.conf import settings
 from django.db import DatabaseError, connection
-from django.db.models import BooleanField
+from django.db.models import BooleanField, QuerySet
 from django.db.models.expressions import RawSQL
 from django.utils.module_loading import import_string
 
@@ -51,7 +51,19 @@ def reserved(tenant_id: UUID) -> Iterator[None]:
 
 def run_next(tenant_id: UUID, served: Collection[str] = queues.ALL) -> bool:
     """Run the tenant's longest-waiting job of these queues, and say whether there was one."""
-    job = claim(tenant_id, served)
+    return _take_turn(claim(tenant_id, served))
+
+
+def run_here(job: Job) -> Job:
+    """Give one job a turn, unless a worker has it, even in a suspended tenant. Gives its row."""
+    with tenant_transaction(job.tenant_id):
+        claimed = _claim(Job.objects.filter(id=job.id))
+    _take_turn(claimed)
+    with tenant_transaction(job.tenant_id):
+        return Job.objects.get(id=job.id)
+
+
+def _take_turn(job: Job | None) -> bool:
     if job is None:
         return False
     started = time.perf_counter()
@@ -91,16 +103,20 @@ def _run(job: Job) -> Outcome:
 
 
 def claim(tenant_id: UUID, served: Collection[str] = queues.ALL) -> Job | None:
-    now = clock.now()
     with tenant_transaction(tenant_id):
-        due = Job.objects.filter(OPEN, queues.holding(served), tenant=tenant_id, due_at__lte=now)
+        rows = Job.objects.filter(queues.holding(served), tenant=tenant_id)
         if _reserved_here.get() != tenant_id:
-            due = due.filter(RawSQL(_IS_FREE, [str(tenant_id)], BooleanField()))
-        due = due.filter(tenant__suspended_at=None).order_by("due_at")
-        job = due.select_for_update(skip_locked=True, of=["self"]).first()
-        if job is not None:
-            job.status, job.attempts, job.due_at = JobStatus.RUNNING, job.attempts + 1, now + LEASE
-            job.save(update_fields=["status", "attempts", "due_at"])
+            rows = rows.filter(RawSQL(_IS_FREE, [str(tenant_id)], BooleanField()))
+        return _claim(rows.filter(tenant__suspended_at=None))
+
+
+def _claim(rows: QuerySet[Job]) -> Job | None:
+    now = clock.now()
+    due = rows.filter(OPEN, due_at__lte=now).order_by("due_at")
+    job = due.select_for_update(skip_locked=True, of=["self"]).first()
+    if job is not None:
+        job.status, job.attempts, job.due_at = JobStatus.RUNNING, job.attempts + 1, now + LEASE
+        job.save(update_fields=["status", "attempts", "due_at"])
     return job
 
 

@@ -86,10 +86,15 @@ def open_jobs(tenant_id: UUID, kind: str) -> QuerySet[Job]:
 
 
 def wake(tenant_id: UUID, *, queue: str = queues.QUICK, after: timedelta | None = None) -> None:
+    send("tenants.tasks.work", str(tenant_id), queue, queue=queue, after=after)
+
+
+def send(task: str, *arguments: str, queue: str, after: timedelta | None = None) -> None:
+    """For a task that Beat also starts, so that losing this message only delays it."""
     try:
         current_app.send_task(
-            "tenants.tasks.work",
-            [str(tenant_id), queue],
+            task,
+            list(arguments),
             queue=queue,
             countdown=after.total_seconds() if after else None,
             retry=False,

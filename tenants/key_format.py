@@ -4,7 +4,7 @@ import re
 import secrets
 import string
 
-from django.utils.crypto import salted_hmac
+from tenants import secret_keys
 
 _ALPHABET = string.ascii_letters + string.digits
 _KEY = re.compile(r"ms_[A-Za-z0-9]{8}_[A-Za-z0-9]{40}")
@@ -22,4 +22,8 @@ def is_well_formed(key: str) -> bool:
 
 def digest(key: str) -> str:
     """Keyed with the secret key, so a copy of the database cannot check or plant a key."""
-    return salted_hmac("memorysite.api-key", key, algorithm="sha256").hexdigest()
+    return digests(key)[0]
+
+
+def digests(key: str) -> list[str]:
+    return secret_keys.digests("memorysite.api-key", key)

@@ -58,6 +58,8 @@ def flush(only: UUID | None = None) -> None:
         amounts = counts["requests"], counts["searches"], counts["throttled"]
         try:
             tenant_rows(tenant_id, _STORE, [tenant_id, clock.now(), day, *amounts])
+        except db.IntegrityError:
+            continue  # the tenant has been deleted
         except (db.OperationalError, db.InterfaceError):
             with _counting:
                 _waiting[tenant_id, day].update(counts)

@@ -8,7 +8,8 @@ from django.db.models import Q
 
 # Every kind that `settings.JOB_QUEUES` does not place elsewhere, and Beat's own tasks.
 QUICK = "quick"
-ALL: tuple[str, ...] = (QUICK, "models", "documents", "periodic")
+PERIODIC = "periodic"
+ALL: tuple[str, ...] = (QUICK, "models", "documents", PERIODIC)
 
 
 def of(kind: str) -> str:

@@ -35,12 +35,16 @@ def tenant_transaction(tenant_id: UUID) -> Iterator[None]:
     entered = _entered.get()
     if entered not in (None, tenant_id):
         raise RuntimeError("A transaction belongs to one tenant.")
-    token = _entered.set(tenant_id)
     try:
         with transaction.atomic():
             if entered is None:
                 sql.rows(_ENTER, [str(tenant_id)])
-            yield
+            token = _entered.set(tenant_id)
+            try:
+                yield
+            finally:
+                # Before the commit, whose callbacks are outside the tenant and may enter it.
+                _entered.reset(token)
         if entered is None and connection.in_atomic_block:
             # An enclosing transaction would otherwise stay in the tenant.
             sql.rows(_ENTER, [""])
@@ -50,8 +54,6 @@ def tenant_transaction(tenant_id: UUID) -> Iterator[None]:
         if isinstance(cause, psycopg.Error) and cause.sqlstate == _MEMORY_QUOTA_PASSED:
             raise _no_room(cause.diag.message_detail or "") from None
         raise
-    finally:
-        _entered.reset(token)
 
 
 def plan_once() -> None:

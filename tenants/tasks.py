@@ -10,7 +10,7 @@ from celery import shared_task
 from django.conf import settings
 
 from tenants import authentication, job_runner, jobs, metric_totals, queues
-from tenants.actions import projection_upkeep
+from tenants.actions import projection_upkeep, tenant_deletion
 
 _threads_of: Counter[UUID] = Counter()
 _counting = threading.Lock()
@@ -64,3 +64,10 @@ def schedule(kind: str, period_seconds: int) -> None:
 @shared_task
 def tend_projections() -> None:
     projection_upkeep.tend_all()
+
+
+@shared_task
+def finish_deletions() -> None:
+    has_more = [tenant_deletion.advance(each) for each in tenant_deletion.unfinished()]
+    if any(has_more):
+        jobs.send(tenant_deletion.TASK, queue=queues.PERIODIC)

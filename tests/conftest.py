@@ -4,6 +4,15 @@ pytest.register_assert_rewrite("tests.cast")
 pytest_plugins = ["tests.database", "tests.parser", "tests.running"]
 
 
+def pytest_addoption(parser):
+    parser.addoption("--long", action="store_true", help="run tests/verify at its full length")
+
+
+@pytest.fixture(scope="session")
+def is_long(pytestconfig):
+    return pytestconfig.getoption("long")
+
+
 @pytest.fixture
 def cast(database):
     from tests.cast import Cast

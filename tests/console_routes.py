@@ -10,6 +10,7 @@ from tests.cast import filled
 
 EVERYONE = frozenset(Role)
 MANAGERS = frozenset({Role.OWNER, Role.ADMIN})
+OWNERS = frozenset({Role.OWNER})
 READERS = MANAGERS | {Role.REVIEWER}
 
 
@@ -156,6 +157,9 @@ ROUTES = {
     "models_remove": _form(),
     "models_test": Route(MANAGERS, post={}, calls_a_model=True),
     "models_test_embedder": Route(MANAGERS, post={}, calls_a_model=True),
+    "privacy": Route(MANAGERS),
+    "privacy_change": Route(OWNERS, post={"recall_days": 30, "redacts": "cards"}),
+    "privacy_delete": Route(OWNERS, post={"confirmation": "{slug}"}),
     "usage": _list(MANAGERS, "days=7"),
     "tenants_webhook_changelist": _list(MANAGERS),
     "tenants_webhook_change": Route(MANAGERS, "webhook"),
@@ -191,6 +195,7 @@ WAYS_IN = {
     "password_reset_confirm": (("MQ", "made-up"), 404),
     "join": ((), 404),
     "invitation": (("made-up",), 302),
+    "deletion_receipt": (("made-up",), 404),
     "sign_up": ((), 404),
     "sign_up_finish": ((), 404),
     "sign_up_link": (("made-up",), 404),

@@ -168,6 +168,7 @@ class Furnished:
             created = AuditEntry.objects.filter(action="agent.created")
             return {
                 "app": "memories",
+                "slug": cast.slug,
                 "agent": access.agent(actor, self.text("agent")).id,
                 "group": group.id,
                 "group_space": next(each.id for each in actor.spaces if each.group == group.name),

@@ -4,7 +4,8 @@ import os
 import shutil
 import socket
 import subprocess
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
+from urllib.parse import urlsplit
 
 import pytest
 
@@ -52,3 +53,20 @@ def started(command, log, *, port=None, **options):
             process.wait(PATIENCE_SECONDS)
         finally:
             process.kill()
+
+
+class Server(ExitStack):
+    """A context in which a program listens at a URL. It can be killed, and started again."""
+
+    def __init__(self, url, command, log, **options):
+        super().__init__()
+        self.url, self._command, self._log, self._options = url, command, log, options
+        self.start()
+
+    def start(self):
+        running = started(self._command, self._log, port=urlsplit(self.url).port, **self._options)
+        self._process = self.enter_context(running)
+
+    def kill(self):
+        self._process.kill()
+        self._process.wait()

@@ -1,6 +1,5 @@
 """One `memorysite up` for all the tests of a process that use it from outside, as clients do."""
 
-import json
 import uuid
 from dataclasses import dataclass
 
@@ -25,10 +24,7 @@ class Running:
         return self.service.printed("API key")
 
     def command(self, *arguments):
-        """What a management command prints with --json."""
-        result = self.service.installation.run(*arguments, "--json")
-        assert result.returncode == 0, result.stdout + result.stderr
-        return json.loads(result.stdout)
+        return self.service.installation.command(*arguments)
 
     def new_tenant(self):
         return self.command("createtenant", f"t-{uuid.uuid4().hex[:12]}")

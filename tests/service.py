@@ -1,5 +1,6 @@
 """Run the `memorysite` command as a user does: in its own process, on its own home and port."""
 
+import json
 import os
 import re
 import signal
@@ -29,12 +30,12 @@ def free_port():
         return probe.getsockname()[1]
 
 
-def eventually(condition):
+def eventually(condition, *, pause=0.05):
     """Wait until the condition gives something true, and return that."""
     deadline = time.monotonic() + PATIENCE_SECONDS
     while not (result := condition()):
         assert time.monotonic() < deadline, "the condition never came true"
-        time.sleep(0.05)
+        time.sleep(pause)
     return result
 
 
@@ -68,6 +69,12 @@ class Installation:
             text=True,
             timeout=PATIENCE_SECONDS,
         )
+
+    def command(self, *arguments):
+        """What a management command prints with --json."""
+        result = self.run(*arguments, "--json")
+        assert result.returncode == 0, result.stdout + result.stderr
+        return json.loads(result.stdout)
 
     def up(self, **variables):
         """Run `memorysite up`, from when it says that it is ready."""

@@ -1,4 +1,4 @@
-"""Real OpenSearch, and ArcadeDB's Bolt plugin in Neo4j's place, each behind a switch.
+"""Real OpenSearch and Valkey, ArcadeDB's Bolt plugin in Neo4j's place, and a switch for them.
 
 `NEO4J_TEST_URL` names a real Neo4j to use instead.
 """
@@ -11,6 +11,7 @@ from contextlib import contextmanager, suppress
 from importlib.util import find_spec
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from types import SimpleNamespace
 from urllib.parse import urlsplit
 
 from memorysite.runtime.account import Account
@@ -51,16 +52,15 @@ def opensearch(log):
             home / "bin/opensearch",
             *(f"-E{name}={value}" for name, value in settings.items()),
         ]
-        with programs.started(
-            command, log, port=port, env=environment, cwd=folder, **programs.as_(account)
-        ):
-            yield f"http://127.0.0.1:{port}"
+        options = {"env": environment, "cwd": folder, **programs.as_(account)}
+        with programs.Server(f"http://127.0.0.1:{port}", command, log, **options) as server:
+            yield server
 
 
 @contextmanager
-def neo4j(log):
-    if url := os.environ.get("NEO4J_TEST_URL"):
-        yield url
+def neo4j(log, *, as_own_process=False):
+    if not as_own_process and (url := os.environ.get("NEO4J_TEST_URL")):
+        yield SimpleNamespace(url=url)
         return
     wheel, port = Path(find_spec("arcadedb_embedded").origin).parent, free_port()
     settings = {
@@ -75,11 +75,19 @@ def neo4j(log):
     }
     command = [wheel / "jre/bin/java", *JAVA, "-cp", f"{wheel}/jars/*"]
     command += [f"-Darcadedb.{name}={value}" for name, value in settings.items()]
-    with programs.started(
-        [*command, "com.arcadedb.server.ArcadeDBServer"], log, port=port, cwd=log.parent
-    ):
+    command.append("com.arcadedb.server.ArcadeDBServer")
+    url = f"bolt://root:for-the-tests@127.0.0.1:{port}"
+    with programs.Server(url, command, log, cwd=log.parent) as server:
         eventually(lambda: "Server started" in log.read_text())
-        yield f"bolt://root:for-the-tests@127.0.0.1:{port}"
+        yield server
+
+
+@contextmanager
+def valkey(log):
+    program, port = programs.from_conda_forge("valkey-server", "valkey-server"), free_port()
+    command = [program, "--bind", "127.0.0.1", "--port", str(port), "--save", ""]
+    with programs.Server(f"redis://127.0.0.1:{port}/0", command, log) as server:
+        yield server
 
 
 class Switch:

@@ -4,7 +4,16 @@ from django.contrib.postgres.fields import ArrayField
 from django.db import models
 
 from tenants import clock
-from tenants.models import ActorKind, Agent, ErasedBy, Job, JobStatus, Subject, TenantModel
+from tenants.models import (
+    ActorKind,
+    Agent,
+    ErasedBy,
+    Job,
+    JobStatus,
+    Subject,
+    TenantModel,
+    UploadedBytes,
+)
 
 # A command that is alive commits a batch far more often than this.
 _SILENCE = timedelta(minutes=5)
@@ -87,14 +96,13 @@ class Import(TenantModel):
         self.name = "(name withheld)"
 
 
-class ImportPiece(TenantModel):
+class ImportPiece(UploadedBytes):
     """Some bytes of an uploaded file, kept until its import has ended."""
 
     erasure = ErasedBy("whole__subject")
 
     whole = models.ForeignKey(Import, models.CASCADE, related_name="pieces", db_index=False)
     number = models.PositiveIntegerField()
-    data = models.BinaryField()
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["whole", "number"], name="piece_unique")]

@@ -5,6 +5,7 @@ document still names it as its job.
 """
 
 from collections.abc import Sequence
+from dataclasses import replace
 from uuid import UUID
 
 from memories import access, index, language_models
@@ -19,7 +20,7 @@ from memories.inputs import CHUNK_METADATA
 from memories.models import Document, Kind, Memory, MemorySource, Upload
 from memories.summaries import summarise
 from memories.text import analyse
-from tenants import audit, jobs
+from tenants import audit, jobs, uploads
 from tenants.actors import Actor
 from tenants.errors import Conflict, Invalid, TooLarge
 from tenants.models import Job
@@ -40,7 +41,7 @@ def read(job: Job, actor: Actor) -> jobs.Payload:
     if document.fault:
         raise Invalid(document.fault, field="file")
     if upload:
-        _replace_text(document, bytes(upload.data), job, actor)
+        _replace_text(document, upload, job, actor)
     if model := language_models.model_for(actor):
         _replace_summary(job, model, actor)
     return _outcome(job, actor)
@@ -57,10 +58,12 @@ def _claim(job: Job, actor: Actor) -> Document | None:
     return ours.select_for_update(of=["self"], no_key=True).first()
 
 
-def _replace_text(document: Document, data: bytes, job: Job, actor: Actor) -> None:
+def _replace_text(document: Document, upload: Upload, job: Job, actor: Actor) -> None:
     try:
+        data = b"".join(uploads.chunks(upload.stored_as) if upload.stored_as else [upload.data])
         found = reading.read(data, Format(document.format))
-        chunks = chunks_of(found.blocks)
+        redact = actor.tenant.redaction.of_text
+        chunks = chunks_of([replace(block, text=redact(block.text)) for block in found.blocks])
     except (Invalid, TooLarge) as refusal:
         _give_up(job, refusal.detail, actor)
         raise
@@ -78,7 +81,7 @@ def _replace_text(document: Document, data: bytes, job: Job, actor: Actor) -> No
         current.pages, current.pages_without_text = found.pages, found.pages_without_text
         current.summary_model = ""
         current.save()
-        Upload.objects.filter(document=current).delete()
+        documents.drop_upload(current)
         audit.record(
             actor, "document.read", current.id, version=current.version, chunks=len(chunks)
         )
@@ -89,7 +92,7 @@ def _give_up(job: Job, fault: str, actor: Actor) -> None:
         if document := _claim(job, actor):
             document.fault = fault
             document.save(update_fields=["fault"])
-            Upload.objects.filter(document=document).delete()
+            documents.drop_upload(document)
             audit.record(actor, "document.refused", document.id, version=document.version)
 
 

@@ -3,6 +3,7 @@
 import hashlib
 import json
 from dataclasses import dataclass
+from io import BytesIO
 from uuid import UUID
 
 from memories import access
@@ -10,7 +11,7 @@ from memories.actions import delete
 from memories.documents.formats import Format, identify
 from memories.inputs import NewDocument, SummaryChoice
 from memories.models import Document, Kind, Memory, Upload
-from tenants import audit, clock, jobs
+from tenants import audit, clock, jobs, uploads
 from tenants.access import require
 from tenants.actions import subjects
 from tenants.actors import Actor
@@ -35,6 +36,7 @@ def prepare(new: NewDocument, data: bytes, *, file_name: str = "", actor: Actor)
     """Refuse at once whatever is cheap to know."""
     to = access.destination(actor, new, new)
     format = identify(data, file_name, new.name)
+    new = actor.tenant.redaction.of_input(new)
     return Prepared(new, to, data, format, hashlib.sha256(data).hexdigest())
 
 
@@ -86,8 +88,11 @@ def _add_version(upload: Prepared, document: Document, actor: Actor) -> None:
     document.agent_id, document.updated_at, document.fault = actor.agent_id, clock.now(), ""
     document.digest, document.format, document.size = upload.digest, upload.format, len(upload.data)
     document.tags, document.metadata = upload.new.tags, upload.new.metadata
-    Upload.objects.filter(document=document).delete()
-    Upload.objects.create(tenant_id=actor.tenant.id, document=document, data=upload.data)
+    drop_upload(document)
+    row = Upload(tenant_id=actor.tenant.id, document=document, data=upload.data)
+    if uploads.has_storage():
+        row.data, row.stored_as = b"", uploads.save(actor.tenant.id, BytesIO(upload.data))
+    row.save(force_insert=True)
     _start(READ_JOB, document, upload.new, actor)
     audit.record(
         actor,
@@ -97,6 +102,11 @@ def _add_version(upload: Prepared, document: Document, actor: Actor) -> None:
         format=document.format,
         size=document.size,
     )
+
+
+def drop_upload(document: Document) -> None:
+    Upload.objects.filter(document=document).delete()
+    uploads.sweep_on_commit(document.tenant_id)
 
 
 def request_summary(document_id: UUID, choice: SummaryChoice, *, actor: Actor) -> Document:
@@ -109,7 +119,7 @@ def request_summary(document_id: UUID, choice: SummaryChoice, *, actor: Actor) -
             raise Conflict("Its newest version has not been read yet. Wait for that job, and ask.")
         if not access.chunks(actor, document).exists():
             raise Conflict("It has no text to summarise. Upload a file that can be read.")
-        _request_summary(document, choice, actor)
+        _request_summary(document, actor.tenant.redaction.of_input(choice), actor)
     return document
 
 
@@ -131,6 +141,7 @@ def delete_document(document_id: UUID, *, actor: Actor) -> None:
         document = access.document_for(actor, document_id, Permission.DELETE, lock=True)
         destroy_memories(document, actor=actor)
         audit.record(actor, "document.deleted", document.id)
+        drop_upload(document)
         document.delete()
 
 

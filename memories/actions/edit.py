@@ -41,6 +41,7 @@ def edit_memory(memory_id: UUID, changes: MemoryChanges, *, actor: Actor) -> Edi
     """Only a change of `content` calls a model, before this opens its transaction."""
     # The answer shows the memory, so a key that cannot read cannot edit.
     require(actor, Capability.WRITE, Capability.READ)
+    changes = actor.tenant.redaction.of_input(changes)
     target = _target_space(changes, actor)
     edits = changes.model_fields_set - _MOVING - {"version"}
     encoded = encode(actor.tenant.embedder, [changes.content])[0] if changes.content else None

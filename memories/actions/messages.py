@@ -48,6 +48,7 @@ def draft_message(
     new: NewMessage, to: access.Destination, *, extract: bool, after: Memory | None, actor: Actor
 ) -> Memory:
     """`after` is the turn before it, if that is not saved yet either."""
+    new = actor.tenant.redaction.of_input(new)
     message = draft(
         new.content, Kind.MESSAGE, space=to.space, occurred_at=new.occurred_at, actor=actor
     )

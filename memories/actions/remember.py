@@ -43,6 +43,7 @@ def remember(new: NewMemory, *, actor: Actor) -> Stored:
 
 def remember_in(space: SpaceAccess, new: NewMemory, *, actor: Actor) -> Stored:
     """For a person, to whom the scope 'private' does not say which agent's space is meant."""
+    new = actor.tenant.redaction.of_input(new)
     memory, subject = _draft(new, access.destination_in(actor, space, new), actor)
     [encoded] = encode(actor.tenant.embedder, [new.content])
     return store([Prepared(new, memory, subject, encoded)], actor=actor)[0]
@@ -50,7 +51,7 @@ def remember_in(space: SpaceAccess, new: NewMemory, *, actor: Actor) -> Stored:
 
 def prepare(batch: Sequence[NewMemory], *, actor: Actor, field: str = "") -> list[Prepared]:
     """Check and embed. `field` names the batch in errors."""
-    drafts = []
+    batch, drafts = [actor.tenant.redaction.of_input(new) for new in batch], []
     for number, new in enumerate(batch):
         with item_of(field, number):
             drafts.append(_draft(new, access.destination(actor, new, new), actor))
@@ -63,6 +64,7 @@ def prepare(batch: Sequence[NewMemory], *, actor: Actor, field: str = "") -> lis
 
 def prepare_without_vectors(new: NewMemory, to: access.Destination, *, actor: Actor) -> Prepared:
     """It is found by keyword once it is stored, and the embedding job follows."""
+    new = actor.tenant.redaction.of_input(new)
     return Prepared(new, *_draft(new, to, actor), Encoded(analyse(new.content)))
 
 

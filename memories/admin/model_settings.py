@@ -165,8 +165,6 @@ class ModelsPage(Page):
             if form.non_field_errors() and not form.visible_fields():
                 messages.error(request, str(form.non_field_errors()[0]))
                 return redirect(self.url())
-            crumbs = [(self.heading, self.url())]
-            context = {"title": form.title, "form": form, "back": self.url(), "crumbs": crumbs}
-            return self.render(request, "console/form.html", context)
+            return self.form_page(request, form)
 
         return view

@@ -1,7 +1,7 @@
 from django.contrib.postgres.fields import ArrayField
 from django.db import models
 
-from tenants.models import Agent, ErasedBy, Job, Space, Subject, TenantModel
+from tenants.models import Agent, ErasedBy, Job, Space, Subject, TenantModel, UploadedBytes
 
 
 class Document(TenantModel):
@@ -50,10 +50,9 @@ class Document(TenantModel):
         return self.read_version != self.version and not self.fault
 
 
-class Upload(TenantModel):
+class Upload(UploadedBytes):
     """The bytes of a document's newest version, until they have been read."""
 
     erasure = ErasedBy("document__subject")
 
     document = models.OneToOneField(Document, models.CASCADE, related_name="+")
-    data = models.BinaryField()

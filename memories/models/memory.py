@@ -181,6 +181,11 @@ class Memory(TenantModel, Wording):
                 name="memory_expiring",
             ),
             models.Index(
+                fields=["tenant", "created_at"],
+                condition=Q(kind=Kind.MESSAGE),
+                name="message_by_age",
+            ),
+            models.Index(
                 fields=["tenant", "assess_at"],
                 condition=Q(assess_at__isnull=False),
                 name="memory_to_assess",

@@ -163,11 +163,13 @@ def _load(hits: list[Hit], found: scan.Scan, context: SignalContext) -> list[Sea
     ]
 
 
+# No foreign key would keep out the record of a search that outlasted its tenant.
 _RECORD = """
     INSERT INTO memories_recall
         (id, tenant_id, agent_id, subject_id, created_at, query, memory_ids, scores, learn,
             milliseconds)
-    VALUES (%s, %s, %s, %s, %s, %s, %s::uuid[], %s::float8[], %s, %s)
+    SELECT %s, %s, %s::uuid, %s::uuid, %s, %s, %s::uuid[], %s::float8[], %s, %s
+    WHERE NOT EXISTS (SELECT FROM tenants_tenantdeletion WHERE id = %s)
 """
 
 
@@ -192,11 +194,12 @@ def _answer(
             actor.agent_id,
             reach and reach.subject_id,
             clock.now(),
-            "" if is_untraceable else request.query,
+            "" if is_untraceable else actor.tenant.redaction.of_text(request.query),
             [result.id for result in results],
             [result.score for result in results],
             request.learn and actor.agent_id is not None,
             watch.seconds * 1000,
+            actor.tenant.id,
         ],
     )
     watch.lap("record")

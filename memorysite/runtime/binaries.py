@@ -85,6 +85,29 @@ def find(account: Account, origin: Origin | None = None) -> Binaries:
     )
 
 
+def client_program(name: str, major: int) -> Path:
+    """One that can work with a server of this major version, which needs no pgvector."""
+    folders = [*_installed(), *(Path(each) for each in os.get_exec_path()), *_from_wheel()]
+    found = {_major_of(folder / name): folder / name for folder in reversed(folders)}
+    # A later one writes settings that this server does not know, so it is the last choice.
+    if major not in found:
+        for folder in _from_conda(major):
+            found[major] = folder / name
+    if able := [each for each in found if each >= major]:
+        return found[min(able)]
+    raise StartError(
+        f"This needs {name} of PostgreSQL {major}: put it on PATH, or {REMEDIES[Source.CONDA]}."
+    )
+
+
+def _major_of(program: Path) -> int:
+    try:
+        version = subprocess.check_output([program, "--version"], text=True)
+    except (OSError, subprocess.CalledProcessError):
+        return 0
+    return int(found[1]) if (found := re.search(r"\(PostgreSQL\) (\d+)", version)) else 0
+
+
 def _usable_major(folder: Path, account: Account) -> int | None:
     """The major version, if the account can run these programs and they have pgvector."""
     try:

@@ -9,6 +9,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
+from typing import IO
 
 from memorysite.runtime.errors import StartError
 
@@ -28,6 +29,14 @@ class Home:
     @property
     def secret_key(self) -> Path:
         return self.path / "secret_key"
+
+    @property
+    def old_secret_keys(self) -> Path:
+        return self.path / "old_secret_keys"
+
+    @property
+    def backups(self) -> Path:
+        return self.path / "backups"
 
     @property
     def broker(self) -> Path:
@@ -68,10 +77,10 @@ class Home:
         return Path("/tmp", f"memorysite-{os.geteuid()}", hashlib.sha256(path).hexdigest()[:16])
 
     def read_secret_key(self) -> str:
-        try:
-            return self.secret_key.read_text().strip()
-        except FileNotFoundError:
-            return ""
+        return _text_of(self.secret_key).strip()
+
+    def read_old_secret_keys(self) -> list[str]:
+        return _text_of(self.old_secret_keys).split()
 
     def create_secret_key(self) -> str:
         key = secrets.token_urlsafe(48)
@@ -101,14 +110,31 @@ class Home:
             yield
 
 
+def _text_of(path: Path) -> str:
+    try:
+        return path.read_text()
+    except FileNotFoundError:
+        return ""
+
+
 def write_private(path: Path, text: str) -> None:
+    with private_file(path) as file:
+        file.write(text.encode())
+
+
+@contextmanager
+def private_file(path: Path) -> Iterator[IO[bytes]]:
     """Write a file that only this user can read, whole or not at all, even in a power cut."""
     draft = path.with_name(path.name + ".new")
-    with open(draft, "wb", opener=lambda name, flags: os.open(name, flags, 0o600)) as file:
-        file.write(text.encode())
-        file.flush()
-        os.fsync(file.fileno())
-    draft.replace(path)
+    draft.unlink(missing_ok=True)
+    try:
+        with open(draft, "xb", opener=lambda name, flags: os.open(name, flags, 0o600)) as file:
+            yield file
+            file.flush()
+            os.fsync(file.fileno())
+        draft.replace(path)
+    finally:
+        draft.unlink(missing_ok=True)
     folder = os.open(path.parent, os.O_RDONLY)
     try:
         os.fsync(folder)

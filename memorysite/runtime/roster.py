@@ -15,12 +15,24 @@ class Roster:
     url: str
     pids: dict[str, int]
     mcp_origin: str | None = None
+    secret_mark: str | None = None
 
 
-def write(home: Home, url: str, pids: Mapping[str, int], mcp_origin: str | None = None) -> None:
+def write(
+    home: Home,
+    url: str,
+    pids: Mapping[str, int],
+    mcp_origin: str | None = None,
+    secret_mark: str | None = None,
+) -> None:
     # The start time tells a process from a later one that was given the same id.
     processes = {name: {"pid": pid, "started": _started(pid)} for name, pid in pids.items()}
-    record = {"url": url, "mcp_origin": mcp_origin, "processes": processes}
+    record = {
+        "url": url,
+        "mcp_origin": mcp_origin,
+        "secret_mark": secret_mark,
+        "processes": processes,
+    }
     with suppress(OSError):  # a full disk must not stop the service
         write_private(home.processes, json.dumps(record, indent=2))
 
@@ -36,7 +48,9 @@ def read(home: Home) -> Roster | None:
         for name, process in record["processes"].items()
         if process["started"] and process["started"] == _started(process["pid"])
     }
-    return Roster(record["url"], alive, record.get("mcp_origin")) if "up" in alive else None
+    if "up" not in alive:
+        return None
+    return Roster(record["url"], alive, record.get("mcp_origin"), record.get("secret_mark"))
 
 
 def _started(pid: int) -> float | None:

@@ -3,6 +3,7 @@
 import os
 import sys
 import time
+from pathlib import Path
 from typing import NoReturn
 
 from django.conf import settings
@@ -11,17 +12,21 @@ from django.db import connections
 
 from memories import embedders
 from memories.extraction import parser
+from memorysite import proxy
+from memorysite.backup import upgrades
 from memorysite.config import Config
 from memorysite.runtime import local_access, mcp, network, programs, roster, welcome
 from memorysite.runtime.errors import StartError
 from memorysite.runtime.home import Home
 from memorysite.runtime.postgres import PrivatePostgres
 from memorysite.runtime.supervisor import Supervisor
+from tenants import secret_keys
 from tenants.errors import Unavailable
 from tenants.rls import require_ordinary_role
 
 READY_TIMEOUT_SECONDS = 120
 TEND_EVERY_SECONDS = 0.25
+TIDY_EVERY_SECONDS = 3600
 
 
 def run(config: Config, *, hold_credentials: bool = False) -> NoReturn:
@@ -30,6 +35,9 @@ def run(config: Config, *, hold_credentials: bool = False) -> NoReturn:
     mcp.require_startable(config)
     with home.claim(), Supervisor() as supervisor:
         network.require_free_port(config)
+        # A power cut can leave a message empty, which ends a worker. No job depends on one.
+        for left in filter(Path.is_file, home.broker.rglob("*")):
+            left.unlink(missing_ok=True)
         if not config.database_url:
             PrivatePostgres(home).start(supervisor)
         _prepare_database(config, home)
@@ -50,6 +58,8 @@ def run(config: Config, *, hold_credentials: bool = False) -> NoReturn:
         _record(config, supervisor)
         if not hold_credentials:
             welcome.show(home, config.url)
+        if config.is_behind_tls and not config.public_url:
+            _warn(proxy.NEEDS_TLS)
         if mcp_origin:
             print(f"MCP is served at {mcp_origin}{mcp.PATH}.", flush=True)
         print(f"Memorysite is ready at {config.url} (Ctrl-C stops it).", flush=True)
@@ -58,6 +68,8 @@ def run(config: Config, *, hold_credentials: bool = False) -> NoReturn:
 
 def _prepare_database(config: Config, home: Home) -> None:
     try:
+        if not config.database_url:
+            upgrades.back_up_if_behind(config)
         call_command("migrate", verbosity=0, interactive=False)
         require_ordinary_role()
         if not config.secret_key:
@@ -107,7 +119,11 @@ def _wait_until_ready(url: str, supervisor: Supervisor) -> None:
 
 
 def _supervise(config: Config, supervisor: Supervisor) -> NoReturn:
+    tidy_at = time.monotonic()
     while True:
+        if time.monotonic() >= tidy_at:
+            upgrades.delete_old(Home(config.home))
+            tidy_at += TIDY_EVERY_SECONDS
         before = supervisor.pids()
         supervisor.tend()
         if supervisor.pids() != before:
@@ -117,7 +133,7 @@ def _supervise(config: Config, supervisor: Supervisor) -> NoReturn:
 
 def _record(config: Config, supervisor: Supervisor) -> None:
     pids = {"up": os.getpid(), **supervisor.pids()}
-    roster.write(Home(config.home), config.url, pids, mcp.origin(config))
+    roster.write(Home(config.home), config.url, pids, mcp.origin(config), secret_keys.mark())
 
 
 def _warn(message: str) -> None:

@@ -32,6 +32,7 @@ def challenge(
         marks.refresh([memory.id], actor=actor)
         # So that the caller does not save the old marks over the new.
         memory.refresh_from_db(fields=["disputed_in", "outdated", "outdated_by", "assess_at"])
+    note = actor.tenant.redaction.of_text(note)
     if not review.entries.filter(kind=kind, author_id=actor.id, note=note).exists():
         history.add(review, EntryKind(kind), note, about=about, actor=actor)
         audit.record(actor, "memory.challenged", memory.id, kind=kind, conflict=review.id)

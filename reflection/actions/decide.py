@@ -20,7 +20,8 @@ from tenants.rls import tenant_transaction
 def prepare(decision: Decision, *, actor: Actor) -> Encoded | None:
     """Embed any new text. Call it first if `resolve` is to run inside a transaction."""
     access.require_decider(actor)
-    return encode(actor.tenant.embedder, [decision.content])[0] if decision.content else None
+    content = actor.tenant.redaction.of_input(decision).content
+    return encode(actor.tenant.embedder, [content])[0] if content else None
 
 
 def resolve(
@@ -30,6 +31,7 @@ def resolve(
     seen = _to_decide(conflict_id, actor)
     outcomes.check(seen, decision)
     encoded = encoded or prepare(decision, actor=actor)
+    decision = actor.tenant.redaction.of_input(decision)
 
     def work() -> Conflict:
         conflict = _locked(seen, actor)

@@ -52,6 +52,7 @@ class Receipt(BaseModel):
 def give_feedback(new: NewFeedback, *, actor: Actor) -> Receipt:
     """It replaces what was said before of these memories in this search."""
     require(actor, Capability.READ, Capability.WRITE)
+    new = actor.tenant.redaction.of_input(new)
     with tenant_transaction(actor.tenant.id):
         subjects.hold({access.own_recall(actor, new.recall_id).subject_id})
         recall = access.own_recall(actor, new.recall_id, lock=True)

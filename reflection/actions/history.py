@@ -37,7 +37,8 @@ def begin(
 def close(
     conflict: Conflict, outcome: Outcome, note: str = "", *, awaits_look: bool = False, actor: Actor
 ) -> None:
-    conflict.status, conflict.outcome, conflict.note = Status.RESOLVED, outcome, note
+    conflict.status, conflict.outcome = Status.RESOLVED, outcome
+    conflict.note = actor.tenant.redaction.of_text(note)
     conflict.decided_by, conflict.decided_at = actor.name, clock.now()
     conflict.awaits_look = awaits_look
     conflict.save()
@@ -71,5 +72,5 @@ def add(
         author=actor.name,
         author_id=actor.id,
         outcome=outcome,
-        note=note,
+        note=actor.tenant.redaction.of_text(note),
     )

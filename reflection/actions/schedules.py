@@ -66,6 +66,12 @@ def complete() -> None:
         task.delete()
 
 
+def on_tenant_deleted(tenant_id: UUID) -> None:
+    names = [access.task_name(tenant_id, kind) for kind in RunKind]
+    for task in PeriodicTask.objects.filter(name__in=names):
+        task.delete()  # one by one, which is how Beat hears of it
+
+
 def _columns(tenant: TenantInfo, kind: RunKind, schedule: Schedule) -> dict[str, object]:
     interval = crontab = None
     # Beat's tables have no unique constraint, so `get_or_create` could find two.

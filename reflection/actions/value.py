@@ -2,14 +2,13 @@
 
 from collections import defaultdict
 from collections.abc import Collection
-from datetime import timedelta
 from uuid import UUID
 
 from django.db.models import Q
 
 from graph.models import Association
 from graph.strength import Bond
-from memories.models import Memory, Recall, State
+from memories.models import Memory, State
 from reflection import worth
 from reflection.access.forgetting import policy
 from reflection.actions import tally
@@ -20,15 +19,13 @@ from tenants.actors import Actor
 from tenants.errors import Conflict
 from tenants.rls import tenant_transaction
 
-RECALLS_KEPT_FOR = timedelta(days=400)
 _BATCH = 200
-_RECALLS_PRUNED_AT_ONCE = 1_000
 
 
 def advance(actor: Actor) -> bool:
-    """One batch of memories with news, or else one of old recalls. Says whether there was any."""
+    """One batch of memories with news. Says whether there was any."""
     with tenant_transaction(actor.tenant.id):
-        return (policy(actor).learning and _assess(actor)) or _prune_recalls(actor)
+        return policy(actor).learning and _assess(actor)
 
 
 def _assess(actor: Actor) -> bool:
@@ -104,13 +101,3 @@ def undo(step: Step, memory: Memory, actor: Actor) -> None:
     for valuation in Valuation.objects.filter(memory=memory):
         valuation.factor *= before / after
         valuation.save(update_fields=["factor"])
-
-
-def _prune_recalls(actor: Actor) -> bool:
-    old = Recall.objects.filter(
-        tenant=actor.tenant.id, created_at__lt=clock.now() - RECALLS_KEPT_FOR
-    ).order_by("created_at", "id")
-    batch = list(old.select_for_update().values_list("id", flat=True)[:_RECALLS_PRUNED_AT_ONCE])
-    if batch:
-        Recall.objects.filter(id__in=batch).only("id").delete()
-    return bool(batch)

@@ -2,15 +2,14 @@
 
 from collections import Counter
 from datetime import timedelta
-from graphlib import TopologicalSorter
 from uuid import UUID
 
 from django.apps import apps
 from django.conf import settings
-from django.db.models import Model
 from django.utils.module_loading import import_string
 
-from tenants import access, audit, jobs
+from tenants import access, audit, jobs, uploads
+from tenants.actions import purging
 from tenants.actors import Actor
 from tenants.models import (
     ApiKey,
@@ -25,7 +24,6 @@ from tenants.models import (
 from tenants.rls import tenant_transaction
 
 JOB = "erase"
-_ROWS_PER_TRANSACTION = 1_000
 _BETWEEN_LOOKS = timedelta(seconds=5)
 
 
@@ -59,38 +57,25 @@ def resume_erasures(*, actor: Actor) -> None:
 def run(job: Job, actor: Actor) -> jobs.Payload:
     subject_id = UUID(job.payload["subject"])
     deleted: Counter[str] = Counter((job.result or {}).get("deleted", {}))
-    for model, rule in _tables_to_erase():
-        rows = model._default_manager.filter(rule.rows_of(subject_id), tenant=actor.tenant.id)
-        while True:
-            with tenant_transaction(actor.tenant.id):
-                batch = list(rows.values_list("pk", flat=True)[:_ROWS_PER_TRANSACTION])
-                if not batch:
-                    break
-                counts = model._default_manager.filter(pk__in=batch).delete()[1]
-            deleted.update({_noun(label): count for label, count in counts.items()})
-    result: jobs.Payload = {"deleted": dict(deleted)}
-    if any(import_string(path)(job.created_at, actor) for path in settings.ERASURE_WAITS_WHILE):
-        raise jobs.Unfinished(result, after=_BETWEEN_LOOKS)
-    with tenant_transaction(actor.tenant.id):
-        audit.record(actor, "subject.erased", subject_id, rows=deleted.total())
-    return result
-
-
-def _noun(label: str) -> str:
-    return str(apps.get_model(label)._meta.verbose_name_plural).replace(" ", "_")
-
-
-def _tables_to_erase() -> list[tuple[type[Model], ErasedBy]]:
-    """Each before the tables that it points to, so that no delete cascades into a large one."""
     rules = {
         model: rule
         for model in apps.get_models()
         if isinstance(rule := getattr(model, "erasure", None), ErasedBy)
     }
-    order: TopologicalSorter[type[Model]] = TopologicalSorter()
-    for model in rules:
-        order.add(model)
-        for field in model._meta.concrete_fields:
-            if field.related_model in rules and field.related_model is not model:
-                order.add(field.related_model, model)
-    return [(model, rules[model]) for model in order.static_order()]
+    for model in purging.in_order(rules):
+        theirs = rules[model].rows_of(subject_id)
+        rows = model._default_manager.filter(theirs, tenant=actor.tenant.id)
+        while True:
+            with tenant_transaction(actor.tenant.id):
+                if not (counts := purging.delete_batch(rows)):
+                    break
+                deleted += counts
+                # With the rows, so that the receipt is right though the worker be killed.
+                Job.objects.filter(id=job.id).update(result={"deleted": deleted})
+    result: jobs.Payload = {"deleted": dict(deleted)}
+    is_held = any(import_string(p)(job.created_at, actor) for p in settings.ERASURE_WAITS_WHILE)
+    if is_held or not uploads.is_swept(actor.tenant.id):
+        raise jobs.Unfinished(result, after=_BETWEEN_LOOKS)
+    with tenant_transaction(actor.tenant.id):
+        audit.record(actor, "subject.erased", subject_id, rows=deleted.total())
+    return result

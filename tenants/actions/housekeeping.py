@@ -1,6 +1,6 @@
 from datetime import timedelta
 
-from tenants import clock, idempotency, jobs
+from tenants import clock, idempotency, jobs, uploads
 from tenants.actions import deliveries, erasure
 from tenants.actors import Actor
 from tenants.models import IdempotencyRecord, Job
@@ -20,5 +20,6 @@ def run(job: Job, actor: Actor) -> jobs.Payload:
             tenant=actor.tenant.id, finished_at__lte=now - JOBS_KEPT_FOR
         ).delete()
     erasure.resume_erasures(actor=actor)
+    uploads.sweep(actor.tenant.id)
     old_deliveries = deliveries.prune(actor=actor)
     return {"idempotency_records": answers, "jobs": old_jobs, "deliveries": old_deliveries}

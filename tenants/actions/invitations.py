@@ -96,7 +96,7 @@ def presented(token: str) -> Invitation:
     tenant_id = _tenant_of(token)
     with tenant_transaction(tenant_id):
         open_ones = Invitation.objects.filter(tenant=tenant_id, expires_at__gt=clock.now())
-        rows = open_ones.filter(digest=key_format.digest(token)).select_related("tenant")
+        rows = open_ones.filter(digest__in=key_format.digests(token)).select_related("tenant")
         invitation = access.one(rows, _DEAD_LINK)
     if invitation.tenant.suspended_at:
         raise Forbidden("This tenant is suspended. Its invitations wait until it is resumed.")

@@ -4,7 +4,7 @@ from typing import Annotated
 
 from pydantic import Field
 
-from tenants import access, audit, clock, key_format
+from tenants import access, audit, clock, key_format, secret_keys
 from tenants.access import SubjectName
 from tenants.actions import subjects
 from tenants.actors import Actor
@@ -48,6 +48,7 @@ def issue_key(agent: Agent, options: KeyOptions, *, actor: Actor) -> IssuedKey:
             name=options.name or "",
             prefix=secret[: key_format.PREFIX_LENGTH],
             digest=key_format.digest(secret),
+            secret_mark=secret_keys.mark(),
             capabilities=[each.value for each in Capability if each in options.capabilities],
             expires_at=expires_at,
             pinned_user=pinned_user,

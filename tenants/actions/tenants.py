@@ -10,7 +10,7 @@ from tenants import access, audit, authentication, clock, jobs, quotas
 from tenants.actions import grants
 from tenants.actors import Actor
 from tenants.errors import Conflict, Invalid
-from tenants.models import Permission, RateWindow, Scope, Space, Tenant
+from tenants.models import Permission, RateWindow, Scope, Space, Tenant, TenantDeletion
 from tenants.quotas import Quotas
 from tenants.rls import tenant_transaction
 
@@ -60,6 +60,8 @@ def resume(*, actor: Actor) -> Tenant:
     access.require_operator(actor)
     with tenant_transaction(actor.tenant.id):
         tenant = _held(actor)
+        if TenantDeletion.objects.filter(id=tenant.id).exists():
+            raise Conflict("This tenant is being deleted, which cannot be undone.")
         if tenant.suspended_at:
             tenant.suspended_at, tenant.suspension_reason = None, ""
             tenant.save()

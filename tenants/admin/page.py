@@ -7,6 +7,7 @@ from django.http import HttpRequest, HttpResponse, HttpResponseBase
 from django.urls import URLPattern, path, reverse
 
 from tenants.actors import Actor
+from tenants.admin.forms import ConsoleForm
 from tenants.admin.visits import actor_of
 from tenants.errors import Forbidden
 
@@ -63,6 +64,11 @@ class Page(Entry):
 
     def render(self, request: HttpRequest, template: str, context: dict[str, Any]) -> HttpResponse:
         return self.admin_site.page(request, template, {"title": self.heading, **context})
+
+    def form_page(self, request: HttpRequest, form: ConsoleForm) -> HttpResponse:
+        crumbs = [(self.heading, self.url())]
+        context = {"title": form.title, "form": form, "back": self.url(), "crumbs": crumbs}
+        return self.render(request, "console/form.html", context)
 
     def _admit(self, request: HttpRequest) -> None:
         if not self.is_open_to(actor := actor_of(request)):

@@ -8,12 +8,12 @@ from typing import Any
 
 import psycopg.errors
 from django.core.exceptions import RequestDataTooBig, TooManyFieldsSent
-from django.db import DatabaseError, InterfaceError, OperationalError
+from django.db import DatabaseError
 from django.http import HttpRequest, HttpResponse, UnreadablePostError
 from ninja.errors import AuthenticationError, HttpError, ValidationError
 from pydantic import BaseModel, Field
 
-from tenants import limits
+from tenants import limits, outages
 from tenants.api.parsing import field_name
 from tenants.errors import (
     Conflict,
@@ -21,7 +21,6 @@ from tenants.errors import (
     Problem,
     TooLarge,
     Unauthenticated,
-    Unavailable,
 )
 from tenants.inputs import explain
 
@@ -82,10 +81,7 @@ def _as_problem(error: BaseException) -> Problem | None:
             return Malformed("Was cut off. Send it again.", field="body")
         case DatabaseError() if isinstance(error.__cause__, _RACES):
             return Conflict("Another request changed the same data. Nothing was stored: try again.")
-        case OperationalError() | InterfaceError():
-            logger.warning("The database is unavailable: %s", error)
-            return Unavailable("The database is unavailable. Try again shortly.")
-    return None
+    return outages.refusal(error)
 
 
 def problem_response(

@@ -64,3 +64,20 @@ class StoreCommand(ReportingCommand):
 
 def key_notice(secret: str) -> str:
     return f"API key (shown only now): {secret}"
+
+
+def add_wait(parser: ArgumentParser) -> None:
+    parser.add_argument(
+        "--wait", type=float, default=600, metavar="SECONDS", help="then leave it to a worker"
+    )
+
+
+def receipt_text(where: str, deleted: dict[str, int], is_done: bool) -> str:
+    heading = (
+        f"All is deleted. Receipt: {where}"
+        if is_done
+        else "All is hidden, and a worker will delete the rest. It may be waiting for an import, "
+        f"the storage for uploads, OpenSearch or Neo4j. Receipt: {where}"
+    )
+    counts = (f"{count:>12,} {kind.replace('_', ' ')}" for kind, count in sorted(deleted.items()))
+    return "\n".join([heading, *counts])

@@ -1,6 +1,6 @@
 from tenants.models.agents import Agent, AgentGroup
 from tenants.models.audit import ActorKind, AuditEntry
-from tenants.models.base import ErasedBy, ErasedWith, NoEndUserData, TenantModel
+from tenants.models.base import ErasedBy, ErasedWith, NoEndUserData, TenantModel, UploadedBytes
 from tenants.models.idempotency import IdempotencyRecord
 from tenants.models.jobs import Job, JobStatus
 from tenants.models.keys import ApiKey, Capability
@@ -9,7 +9,7 @@ from tenants.models.people import Invitation, Membership, Role, User
 from tenants.models.projections import Projection, ProjectionChange, ProjectionState
 from tenants.models.spaces import AgentGrant, GroupGrant, Permission, Scope, Space
 from tenants.models.subjects import Subject, SubjectKind, UserGroupMember
-from tenants.models.tenant import Tenant
+from tenants.models.tenant import Tenant, TenantDeletion
 from tenants.models.token_logins import TokenLogin
 from tenants.models.usage import DailyCount, MemoryCount, MetricTotal, RateWindow, Throttle
 from tenants.models.webhooks import Delivery, DeliveryStatus, Webhook, WebhookEvent
@@ -49,9 +49,11 @@ __all__ = [
     "Subject",
     "SubjectKind",
     "Tenant",
+    "TenantDeletion",
     "TenantModel",
     "Throttle",
     "TokenLogin",
+    "UploadedBytes",
     "User",
     "UserGroupMember",
     "Webhook",

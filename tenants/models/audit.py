@@ -28,4 +28,5 @@ class AuditEntry(TenantModel):
         indexes = [
             models.Index("tenant", "target_id", name="audit_by_target"),
             models.Index("tenant", "id", name="audit_newest"),
+            models.Index("tenant", "created_at", name="audit_by_age"),
         ]

@@ -44,3 +44,13 @@ class TenantModel(models.Model):
 
     class Meta:
         abstract = True
+
+
+class UploadedBytes(TenantModel):
+    """They are in `data`, unless `stored_as` names a file in the storage of `tenants.uploads`."""
+
+    data = models.BinaryField()
+    stored_as = models.TextField(blank=True, default="", db_default="")
+
+    class Meta:
+        abstract = True

@@ -22,6 +22,8 @@ class ApiKey(TenantModel):
     name = models.CharField(max_length=limits.NAME_CHARACTERS, blank=True)
     prefix = models.TextField()
     digest = models.TextField(unique=True)
+    # Which secret key the digest was made under, if that is known.
+    secret_mark = models.TextField(blank=True, default="", db_default="")
     capabilities = ArrayField(models.TextField(choices=Capability))
     pinned_user = models.ForeignKey("tenants.Subject", models.CASCADE, null=True, related_name="+")
     expires_at = models.DateTimeField(null=True)

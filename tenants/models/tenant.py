@@ -1,3 +1,4 @@
+from django.contrib.postgres.fields import ArrayField
 from django.db import models
 
 from tenants import clock
@@ -25,6 +26,12 @@ class Tenant(models.Model):
     max_requests_per_minute = models.PositiveBigIntegerField(default=DEFAULT.requests_per_minute)
     max_model_tokens = models.PositiveBigIntegerField(default=DEFAULT.model_tokens)
 
+    # How many days each is kept. Null is the default of `actions.privacy`.
+    message_days = models.PositiveIntegerField(null=True)
+    recall_days = models.PositiveIntegerField(null=True)
+    audit_days = models.PositiveIntegerField(null=True)
+    redacts = ArrayField(models.TextField(), default=list, db_default=[])
+
     def __str__(self) -> str:
         return self.slug
 
@@ -37,3 +44,13 @@ class Tenant(models.Model):
         self.max_memories = quotas.memories
         self.max_requests_per_minute = quotas.requests_per_minute
         self.max_model_tokens = quotas.model_tokens
+
+
+class TenantDeletion(models.Model):
+    """Work to do, and then its receipt. It outlives the tenant, so it holds no name."""
+
+    id = models.UUIDField(primary_key=True)  # the tenant's
+    requested_at = models.DateTimeField(default=clock.now)
+    requested_by = models.TextField()  # an `ActorKind`
+    finished_at = models.DateTimeField(null=True)
+    deleted = models.JSONField(default=dict)

@@ -1,19 +1,17 @@
 """One contract for keyword search and for traversal on each back end, and one for the stores."""
 
-import json
 from contextlib import ExitStack
-from io import StringIO
 from uuid import UUID, uuid4
 
 import pytest
-from django.core.management import CommandError, call_command
+from django.core.management import CommandError
 
 from memories.search import scan
 from memorysite.runtime import checkup
 from tenants import authentication, projections
 from tenants.actions import projection_feed, projection_upkeep
 from tenants.models import Job, Projection, ProjectionChange
-from tests import stores
+from tests import commands, stores
 from tests.cast import Cast, later, ok
 from tests.graph import test_traversal
 from tests.graph.viewer import Viewer
@@ -30,8 +28,8 @@ def switch_to(database, tmp_path_factory):
 
     def switch_to(name):
         if name not in switches:
-            url = stack.enter_context(getattr(stores, name)(tmp_path_factory.mktemp(name) / "out"))
-            switches[name] = stores.Switch(url)
+            log = tmp_path_factory.mktemp(name) / "out"
+            switches[name] = stores.Switch(stack.enter_context(getattr(stores, name)(log)).url)
             stack.callback(switches[name].close)
         return switches[name]
 
@@ -51,12 +49,7 @@ class Backend:
         return self.casts[-1]
 
     def command(self, name, *arguments):
-        output = StringIO()
-        try:
-            call_command(name, self.name, *arguments, "--json", stdout=output)
-        except SystemExit as ending:
-            return json.loads(output.getvalue()) | {"status": ending.code}
-        return json.loads(output.getvalue())
+        return commands.run(name, self.name, *arguments)
 
     def catch_up(self):
         """As Beat and a worker do."""

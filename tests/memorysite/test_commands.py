@@ -1,24 +1,13 @@
-import json
 import uuid
-from io import StringIO
 
 import pytest
 from django.contrib.auth import authenticate
-from django.core.management import CommandError, call_command
+from django.core.management import CommandError
 
 from tenants import authentication
 from tenants.models import Membership
 from tests.cast import Caller, Cast, later
-
-
-def printed(*arguments):
-    output = StringIO()
-    call_command(*arguments, stdout=output)
-    return output.getvalue()
-
-
-def run(*arguments):
-    return json.loads(printed(*arguments, "--json"))
+from tests.commands import printed, run
 
 
 def status(key):

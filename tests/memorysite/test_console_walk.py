@@ -167,7 +167,7 @@ def test_to_a_viewer_a_private_row_looks_missing(ours):
 
 
 def test_to_another_tenants_owner_our_rows_look_missing(ours, outsider):
-    hidden = set(ours.shared) - {"app"}
+    hidden = set(ours.shared) - {"app", "slug"}
     for name, url, page in assert_hidden_looks_missing(outsider.client, ours.shared, hidden):
         assert kinds_in(page) == set(), url
         assert ours.cast.slug not in page, url

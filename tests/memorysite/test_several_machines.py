@@ -12,7 +12,7 @@ import pytest
 from memorysite.runtime.account import Account
 from memorysite.runtime.home import OWNER_ROLE, SOCKET_PORT
 from memorysite.runtime.programs import CELERY
-from tests import programs
+from tests import programs, stores
 from tests.memorysite.test_monitoring import REQUEST_ID, TOKEN, read_metrics
 from tests.outside import Outside
 from tests.receiver import Receiver
@@ -56,15 +56,12 @@ class Cluster:
     def __init__(self, stack, server, folder):
         self.stack, self.folder = stack, folder
         outside = Outside(server, folder / "home")
-        self.installation, broker = outside.installation, free_port()
-        valkey = programs.from_conda_forge("valkey-server", "valkey-server")
-        self.valkey = [valkey, "--bind", "127.0.0.1", "--port", str(broker), "--save", ""]
-        self.broker = self.start("valkey", self.valkey, port=broker)
-        self.broker_port = broker
+        self.installation = outside.installation
+        self.broker = stack.enter_context(stores.valkey(folder / "valkey.log"))
         self.installation.environment |= {
             "DATABASE_URL": stack.enter_context(pgbouncer(outside, folder / "pgbouncer")),
             "MEMORYSITE_MIGRATION_DATABASE_URL": outside.url(OWNER_ROLE),
-            "REDIS_URL": f"redis://127.0.0.1:{broker}/0",
+            "REDIS_URL": self.broker.url,
             "MEMORYSITE_PREPARED_STATEMENTS": "false",
             "MEMORYSITE_METRICS_TOKEN": TOKEN,
             "MEMORYSITE_PRIVATE_TARGETS": "127.0.0.1",
@@ -80,11 +77,11 @@ class Cluster:
         for port in self.ports:
             eventually(lambda port=port: programs.is_listening(port))
 
-    def start(self, name, command, **options):
+    def start(self, name, command):
         """Each has a home of its own, as on a machine of its own."""
         environment = self.installation.environment | {"MEMORYSITE_HOME": str(self.folder / name)}
         log = self.folder / f"{name}.log"
-        return self.stack.enter_context(programs.started(command, log, env=environment, **options))
+        return self.stack.enter_context(programs.started(command, log, env=environment))
 
     def worker(self, queues):
         options = ["--pool=threads", "--concurrency=3", f"--queues={queues}", "--loglevel=INFO"]
@@ -207,9 +204,8 @@ def test_either_web_process_reports_the_metrics_of_all(cluster, acme):
 
 def test_writes_outlast_valkey_and_workers_come_back_to_it(cluster, acme):
     cluster.broker.kill()
-    cluster.broker.wait()
     waiting = say(acme[0], "I play the oboe.", user_id="fay")
     assert "I play the oboe." in recall(acme[1], "oboe", user_id="fay")
-    cluster.start("valkey", cluster.valkey, port=cluster.broker_port)
+    cluster.broker.start()
     cluster.start("beat", [sys.executable, *CELERY, "beat"])
     eventually(lambda: status(acme[1], waiting) == "succeeded")

@@ -11,7 +11,7 @@ from reflection import worth
 from reflection.actions import decay, learn, value
 from reflection.actions.steps import undo_step
 from reflection.models import Feedback, Lesson, Step
-from tenants import authentication, clock
+from tenants import authentication, clock, jobs
 from tests.cast import later, ok
 from tests.reflection.recalling import ask, judge, row, stock
 from tests.reflection.stages import finish
@@ -87,6 +87,8 @@ def test_old_searches_are_pruned_with_their_feedback(cast):
         kept = ask(cast.owner, learn=False)["recall_id"]
     with later(days=401):
         finish(cast, learn, value)
+        jobs.enqueue_for_period(cast.tenant_id, "purge_old", timedelta(hours=1))
+        cast.run_jobs()
     assert [str(recall.id) for recall in cast.rows(Recall)] == [kept]
     assert not cast.rows(Feedback) + cast.rows(Lesson)
 

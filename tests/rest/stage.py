@@ -77,6 +77,9 @@ ROWS = {
     "DELETE models/language/": MANAGER,
     "POST models/language/test/": Row("admin", status=409),
     "POST models/embedder/test/": MANAGER,
+    "GET privacy/": MANAGER,
+    "PATCH privacy/": Row("owner", {"message_days": 90, "redacts": ["cards"]}),
+    "POST delete/": Row("owner", {"confirmation": "{slug}"}),
     "GET jobs/": MANAGER,
     "GET jobs/{job_id}/": MANAGER,
     "POST jobs/{job_id}/retry/": MANAGER,
@@ -232,8 +235,8 @@ class Stage:
         )
 
     def filled(self, template, **ids):
-        ids = self.ids | ids | {"url": self.url}
-        return re.sub(r"\{(\w+_id|url)\}", lambda found: str(ids[found[1]]), template)
+        ids = self.ids | ids | {"url": self.url, "slug": self.cast.slug}
+        return re.sub(r"\{(\w+_id|url|slug)\}", lambda found: str(ids[found[1]]), template)
 
     def call(self, script, name, *, slug=None, body=None, query=None, ids=None, **options):
         """Make the row's request, then undo it, so that one stage serves all the tests."""

@@ -3,6 +3,7 @@ from django.apps import apps
 
 from memories.models import Memory, MemorySource, SearchRow
 from tenants.models import Capability, ErasedBy, ErasedWith, NoEndUserData, Subject
+from tests import commands
 from tests.cast import Cast, at_once, later, ok, sql
 from tests.compatibility.mem0_calls import Mem0
 from tests.graph.viewer import Viewer, furnish
@@ -250,3 +251,31 @@ def test_writes_that_race_an_erasure_leave_no_orphans(cast):
     assert len(cast.rows(Memory)) == len(cast.rows(SearchRow)) == len(visible)
     with cast.inside():
         assert sql("SELECT count(*) FROM tenants_subject WHERE name IS NULL") == [(0,)]
+
+
+def test_the_command_erases_with_no_worker_even_in_a_suspended_tenant(cast):
+    leave_traces(cast, MARKER, MARKER)
+    commands.run("suspendtenant", cast.slug)
+    receipt = commands.run("eraseuser", cast.slug, MARKER)
+    assert (receipt["finished"], receipt["deleted"]["memories"]) == (True, 3)
+    assert cast.tables_with(MARKER) == set()
+    assert "1 subjects" in commands.printed("eraseuser", cast.slug, "club", "--user-group")
+
+
+def test_deleting_a_message_takes_all_that_was_derived_from_it(cast, parser):
+    ann = {"user_id": "ann"}
+    [_, said] = cast.owner.say("I live in Leeds.", "I moved to Zqton. I work at Zqcorp.", **ann)[
+        "ids"
+    ]
+    for days in (0, 1):
+        with later(days=days):
+            cast.owner.search("Where do I work?", **ann)
+            cast.run_jobs()
+            commands.run("reflect", cast.slug)
+    assert {"memories_memory", "graph_name"} <= cast.tables_with("Zq")
+
+    ok(cast.owner.forget({"id": said}))
+    with later(days=2):
+        cast.run_jobs()
+    assert cast.tables_with("Zq") == cast.tables_with("zq") == set()
+    assert "Leeds" in cast.owner.get("/profile", **ann).text

@@ -48,6 +48,7 @@ OPEN_TABLES = {
     "guardian_userobjectpermission": UNUSED,
     "tenants_metrictotal": "counts for the whole installation, by route and by kind of job",
     "tenants_projection": "one row for each copy in an outside store, of all tenants",
+    "tenants_tenantdeletion": "counts and an id, which must outlive their tenant",
     "tenants_throttle": BEFORE_A_TENANT,
     "tenants_tokenlogin": "a login to /api/, which may serve several tenants",
     "tenants_user": "one login may serve several tenants",
@@ -254,3 +255,11 @@ def test_only_a_role_that_obeys_policies_may_serve(database):
             require_ordinary_role()
     finally:
         connections["default"] = ordinary
+
+
+def test_a_callback_after_the_commit_can_enter_the_tenant(cast):
+    cast.admin.remember("Likes tea")
+    seen = []
+    with cast.inside():
+        transaction.on_commit(lambda: seen.append(cast.tables_with("Likes tea")))
+    assert seen == [{"memories_memory"}]

@@ -14,6 +14,7 @@ REBUILT = "is worked out again from the restored rows"
 
 LEFT_OUT = {
     "tenants.Tenant": "is made by the operator; the first line names its zone and embedder",
+    "tenants.TenantDeletion": "is of a tenant that is gone",
     "tenants.ApiKey": SECRET,
     "tenants.LanguageModel": SECRET,
     "tenants.Webhook": SECRET,
@@ -62,7 +63,10 @@ EXPORTED = {
     "tenants.UserGroupMember": ("user_group_member", {"id created_at group_id": BY_NAME}),
     "memories.Session": ("session", {"speakers": REBUILT}),
     "memories.Document": ("document", {"job_id": "a restore starts its own"}),
-    "memories.Upload": ("upload_part", {"id created_at": "it lasts only until it is read"}),
+    "memories.Upload": (
+        "upload_part",
+        {"id created_at stored_as": "it lasts only until it is read"},
+    ),
     "memories.Memory": (
         "memory lineage",
         {

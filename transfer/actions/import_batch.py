@@ -71,7 +71,8 @@ def _write_messages(
 
 
 def _draft_message(entry: MessageEntry, after: Memory | None, extract: bool) -> Memory:
-    new, writer = entry.new, entry.writer
+    writer = entry.writer
+    new = writer.tenant.redaction.of_input(entry.new)
     message = messages.draft_message(new, entry.to, extract=extract, after=after, actor=writer)
     message.tags, message.pinned = new.tags, new.pinned
     message.expires_at = writer.tenant.instant(new.expires_at, field="expires_at")

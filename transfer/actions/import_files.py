@@ -1,4 +1,4 @@
-"""Where a file waits: an upload in pieces in a table, which both web and worker can reach."""
+"""Where an upload waits for its job: in pieces in a table, or in the operator's storage."""
 
 import hashlib
 import os
@@ -12,7 +12,7 @@ from pathlib import Path
 from tempfile import NamedTemporaryFile, TemporaryFile
 from typing import IO, Any
 
-from tenants import limits, sql
+from tenants import limits, sql, uploads
 from tenants.errors import Invalid, TooLarge
 from tenants.ids import new_id
 from tenants.rls import tenant_transaction
@@ -22,7 +22,7 @@ from transfer.models import Import, ImportPiece
 
 _PIECE_BYTES = 1024 * 1024
 # Django would send the bytes as text, at twice their size.
-_READ_PIECE = "SELECT data FROM transfer_importpiece WHERE whole_id = %s AND number = %s"
+_READ_PIECE = "SELECT data, stored_as FROM transfer_importpiece WHERE whole_id = %s AND number = %s"
 
 
 @dataclass(frozen=True)
@@ -90,13 +90,15 @@ def storable(text: str) -> str:
 def keep(record: Import, file: IO[bytes]) -> None:
     drop(record)
     shared = {"tenant_id": record.tenant_id, "whole_id": record.id, "created_at": record.updated_at}
-    for number, data in enumerate(_pieces(file)):
-        row: dict[str, Any] = {"id": new_id(), "number": number, "data": data}
+    name = uploads.save(record.tenant_id, file) if uploads.has_storage() else ""
+    for number, data in enumerate([b""] if name else _pieces(file)):
+        row: dict[str, Any] = {"id": new_id(), "number": number, "data": data, "stored_as": name}
         sql.insert(ImportPiece._meta.db_table, [shared | row])
 
 
 def drop(record: Import) -> None:
     ImportPiece.objects.filter(whole=record.id).delete()
+    uploads.sweep_on_commit(record.tenant_id)
 
 
 @contextmanager
@@ -108,8 +110,9 @@ def fetched(record: Import) -> Iterator[Path]:
             for number in count():
                 if not (found := sql.rows(_READ_PIECE, [record.id, number])):
                     break
-                file.write(found[0][0])
+                [(data, name)] = found
+                file.writelines(uploads.chunks(name) if name else [data])
         if file.tell() != record.size:
-            raise Invalid("The file is no longer kept.")
+            raise Invalid(uploads.GONE)
         file.flush()
         yield Path(f"/proc/self/fd/{file.fileno()}" if is_unnamed else file.name)

@@ -84,7 +84,7 @@ class RowLoader:
 
 def _is_erased(entry: AnyEntry, record: Import) -> bool:
     subject = entry.to.subject
-    return bool(record.erased and subject and imports.erased_mark(subject) in record.erased)
+    return subject is not None and imports.was_erased(subject, record)
 
 
 def _request_analysis(outcome: Outcome, record: Import, caller: Actor) -> None:

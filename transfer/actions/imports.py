@@ -7,10 +7,9 @@ from typing import IO
 from uuid import UUID
 
 from django.db.models import QuerySet
-from django.utils.crypto import salted_hmac
 
 from memories.access import destination
-from tenants import access, audit, clock, jobs, limits, sql
+from tenants import access, audit, clock, jobs, limits, secret_keys, sql
 from tenants.access import SubjectName
 from tenants.actions import subjects
 from tenants.actors import Actor
@@ -151,9 +150,17 @@ def delete_import(import_id: UUID, *, actor: Actor) -> None:
     with tenant_transaction(actor.tenant.id):
         record = import_for(actor, import_id)
         audit.record(actor, "import.deleted", record.id)
+        import_files.drop(record)
         record.delete()
 
 
 def erased_mark(subject: SubjectName) -> str:
-    named = f"{subject.kind.value} {subject.name}"
-    return salted_hmac("erased subject", named, algorithm="sha256").hexdigest()
+    return _marks(subject)[0]
+
+
+def was_erased(subject: SubjectName, record: Import) -> bool:
+    return bool(record.erased) and any(mark in record.erased for mark in _marks(subject))
+
+
+def _marks(subject: SubjectName) -> list[str]:
+    return secret_keys.digests("erased subject", f"{subject.kind.value} {subject.name}")

@@ -88,6 +88,11 @@ class Restorer:
         user_id: str | None = None,
         agent: str | None = None,
     ) -> None:
+        if actor.tenant.redaction.kinds:
+            raise Invalid(
+                "This tenant redacts what it stores, and an export is restored as it is, with all "
+                "that was derived from its text. Import a CSV export, or turn redaction off."
+            )
         fields = header.record if isinstance(header, ArchiveLine) else header
         self._target = Target(
             archive.read_header(fields), actor=actor, user_id=user_id, agent=agent

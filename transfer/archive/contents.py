@@ -2,6 +2,7 @@
 
 from base64 import b64encode
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from itertools import groupby, islice
 from operator import itemgetter
 
@@ -28,7 +29,8 @@ from reflection.models import (
     Vote,
 )
 from reflection.models.consolidation import Apart
-from tenants import jobs, oversight
+from tenants import jobs, oversight, uploads
+from tenants.errors import Invalid
 from tenants.models import Agent, AgentGroup, Permission, Space, UserGroupMember
 from transfer.access.exports import among
 from transfer.archive import graph_decisions
@@ -256,8 +258,11 @@ def _standing_alone(steps: list[Fields], reading: Reading) -> Iterator[Fields]:
 def _work_to_do(reading: Reading) -> Iterator[Entry]:
     """Last, since each of these starts a job, which must find all the rest in place."""
     chosen = reading.selection
-    uploads = chosen.ours(Upload).filter(among(chosen.documents, "document")).order_by("document")
-    for upload in reading.snapshot.rows(uploads, "document_id", "data", per_fetch=1):
+    unread = chosen.ours(Upload).filter(among(chosen.documents, "document")).order_by("document")
+    for upload in reading.snapshot.rows(unread, "document_id", "data", "stored_as", per_fetch=1):
+        if name := upload.pop("stored_as"):
+            with suppress(Invalid):  # it has been read since the snapshot, and is gone
+                upload["data"] = b"".join(uploads.chunks(name))
         for offset in range(0, len(upload["data"]), memories.UPLOAD_PART_BYTES):
             part = b64encode(upload["data"][offset : offset + memories.UPLOAD_PART_BYTES])
             yield memories.UploadPart, upload | {"offset": offset, "data": part}

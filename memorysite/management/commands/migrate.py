@@ -4,6 +4,7 @@ from django.core.checks import Tags
 from django.core.management.base import CommandParser
 from django.core.management.commands import migrate
 
+from memorysite.runtime import versions
 from memorysite.runtime.provisioning import OWNER, provisioned
 
 
@@ -17,6 +18,7 @@ class Command(migrate.Command):
         parser.set_defaults(database=OWNER)
 
     def handle(self, *args: Any, **options: Any) -> None:
+        versions.refuse_newer(versions.applied(), "The database")
         if options["plan"] or options["check_unapplied"]:
             super().handle(*args, **options)
             return

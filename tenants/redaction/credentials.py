@@ -1,0 +1,1 @@
+../../client/memorysite_client/agents/credentials.py
