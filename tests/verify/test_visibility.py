@@ -3,6 +3,7 @@
 import random
 import re
 from dataclasses import dataclass
+from itertools import permutations
 
 from hypothesis import HealthCheck, Phase, settings
 from hypothesis import strategies as st
@@ -102,11 +103,12 @@ class Tenant(RuleBasedStateMachine):
         self.known.add(subject)
         self.cast.run_jobs()
 
-    @rule(owner=agents, other=agents)
-    def grant_or_revoke(self, owner, other):
+    @rule(pair=st.sampled_from(list(permutations(AGENTS, 2))))
+    def grant_or_revoke(self, pair):
+        owner, other = pair
         if (owner, other) in self.grants:
             ok(self.keys[owner].delete(f"/grants/{other}"))
-        elif owner != other:
+        else:
             ok(self.keys[owner].post("/grants", agent=other))
         self.grants ^= {(owner, other)}
 
