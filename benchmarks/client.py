@@ -55,7 +55,7 @@ class Client:
         self._connection.close()
 
     def add_fact(self, user_id: str, content: str) -> str:
-        return str(self._post("/v1/memories", {"user_id": user_id, "content": content})["id"])
+        return str(self.post("/v1/memories", {"user_id": user_id, "content": content})["id"])
 
     def add_messages(
         self, user_id: str, session_id: str, messages: Sequence[Message], *, extract: bool = False
@@ -66,10 +66,10 @@ class Client:
             "messages": [_given(vars(message)) for message in messages],
             "extract": extract,
         }
-        return list(self._post("/v1/messages", body)["ids"])
+        return list(self.post("/v1/messages", body)["ids"])
 
     def search(self, user_id: str, query: str, options: Options) -> list[Result]:
-        answer = self._post(
+        answer = self.post(
             "/v1/search", {"user_id": user_id, "query": query} | _given(vars(options))
         )
         if answer["degraded"]:
@@ -89,7 +89,7 @@ class Client:
 
     def context(self, user_id: str, query: str, max_tokens: int) -> str:
         body = {"user_id": user_id, "query": query, "max_tokens": max_tokens, "top_k": 30}
-        return str(self._post("/v1/context", body | {"learn": False})["text"])
+        return str(self.post("/v1/context", body | {"learn": False})["text"])
 
     def get(self, path: str) -> Any:
         return self._send("GET", path, None, self._headers)
@@ -103,9 +103,9 @@ class Client:
     def has_vectors(self, user_id: str) -> bool:
         """Whether every memory about a user has been embedded."""
         body = {"user_id": user_id, "query": "anything", "learn": False}
-        return not self._post("/v1/search", body)["degraded"]
+        return not self.post("/v1/search", body)["degraded"]
 
-    def _post(self, path: str, body: dict[str, Any]) -> Any:
+    def post(self, path: str, body: dict[str, Any]) -> Any:
         return self._send("POST", path, orjson.dumps(body), self._headers)
 
     def _send(self, method: str, path: str, body: bytes | None, headers: dict[str, str]) -> Any:

@@ -114,12 +114,12 @@ def running_service(**variables: str) -> Iterator[Service]:
             _stop(process)
 
 
-def wait_for_jobs(database: psycopg.Connection[Any]) -> None:
+def wait_for_jobs(database: psycopg.Connection[Any], pause: float = POLL_SECONDS) -> None:
     deadline = time.monotonic() + JOBS_SECONDS
     while database.execute(_BUSY).rowcount:
         if time.monotonic() > deadline:
             raise ServiceError(f"The worker was still busy after {JOBS_SECONDS} s.")
-        time.sleep(POLL_SECONDS)
+        time.sleep(pause)
     if failed := database.execute("SELECT error FROM tenants_job WHERE error <> ''").fetchone():
         raise ServiceError(f"A job failed: {failed[0]}")
 

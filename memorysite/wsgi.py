@@ -1,9 +1,11 @@
+import gc
 import io
 import os
 from collections.abc import Iterable
 from typing import TYPE_CHECKING, Any
 
 from django.core.wsgi import get_wsgi_application
+from django.db import connection
 
 from tenants import limits
 
@@ -18,8 +20,11 @@ from tenants import metering, seats, thread_share  # noqa: E402
 
 warm_up()
 metering.keep_flushing()
+# What is loaded by now stays for good, and each full collection would walk through all of it.
+gc.freeze()
 
 _MEGABYTES_DRAINED = 64
+_LARGE_BYTES = 1 << 20
 _seats = seats.Seats(thread_share.SEATS)
 
 
@@ -28,12 +33,18 @@ def application(environ: dict[str, Any], start_response: "StartResponse") -> Ite
         # Django takes a chunked body for an empty one. One byte too many is enough to refuse it.
         body = environ["wsgi.input"].read(limits.UPLOAD_BYTES + 1)
         environ["wsgi.input"], environ["CONTENT_LENGTH"] = io.BytesIO(body), str(len(body))
+    length = environ.get("CONTENT_LENGTH") or ""
+    is_large = length.isdecimal() and float(length) > _LARGE_BYTES
     with _seats.taken():
         response = _django(environ, start_response)
-    if environ.get("CONTENT_LENGTH"):
+        if is_large and response.status_code < 400 and not connection.in_atomic_block:
+            connection.close()  # libpq never shrinks a buffer
+    if length:
         # Over an unread body the server hangs up. The client would see a broken pipe, or lose
         # the next request that it sends on this connection.
         for _ in range(_MEGABYTES_DRAINED):
             if not environ["wsgi.input"].read(1 << 20):
                 break
+    if is_large:
+        gc.collect()  # bodies wait in reference cycles, and their size alone starts no collection
     return response

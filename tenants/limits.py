@@ -1,4 +1,4 @@
-"""Every limit on input. docs/api.md states them."""
+"""Every limit on input. docs/limits.md states them."""
 
 BODY_BYTES = 8 * 1024 * 1024
 BODY_DEPTH = 32
@@ -20,6 +20,7 @@ DOCUMENT_BYTES = 20 * 1024 * 1024
 DOCUMENT_UNPACKED_BYTES = 50 * 1024 * 1024
 DOCUMENT_PAGES = 1_000
 DOCUMENT_CHARACTERS = 2_000_000
+DOCUMENT_ELEMENTS = 2_000_000
 DOCUMENT_CHUNKS = 10_000
 # The file, and the form's other fields.
 UPLOAD_BYTES = DOCUMENT_BYTES + 1024 * 1024

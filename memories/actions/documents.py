@@ -11,7 +11,7 @@ from memories.actions import delete
 from memories.documents.formats import Format, identify
 from memories.inputs import NewDocument, SummaryChoice
 from memories.models import Document, Kind, Memory, Upload
-from tenants import audit, clock, jobs, uploads
+from tenants import audit, clock, jobs, sql, uploads
 from tenants.access import require
 from tenants.actions import subjects
 from tenants.actors import Actor
@@ -21,6 +21,8 @@ from tenants.rls import tenant_transaction
 
 READ_JOB = "read_document"
 SUMMARY_JOB = "summarise_document"
+# Sent in binary. As the ORM's text, a file takes ten times its size in memory.
+_FILL_UPLOAD = "UPDATE memories_upload SET data = %s WHERE id = %s"
 
 
 @dataclass(frozen=True)
@@ -89,10 +91,12 @@ def _add_version(upload: Prepared, document: Document, actor: Actor) -> None:
     document.digest, document.format, document.size = upload.digest, upload.format, len(upload.data)
     document.tags, document.metadata = upload.new.tags, upload.new.metadata
     drop_upload(document)
-    row = Upload(tenant_id=actor.tenant.id, document=document, data=upload.data)
+    row = Upload(tenant_id=actor.tenant.id, document=document, data=b"")
     if uploads.has_storage():
-        row.data, row.stored_as = b"", uploads.save(actor.tenant.id, BytesIO(upload.data))
+        row.stored_as = uploads.save(actor.tenant.id, BytesIO(upload.data))
     row.save(force_insert=True)
+    if not row.stored_as:
+        sql.rows(_FILL_UPLOAD, [upload.data, row.pk])
     _start(READ_JOB, document, upload.new, actor)
     audit.record(
         actor,

@@ -6,7 +6,10 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 from enum import Enum, auto
 
+from memories.documents import refusals
+
 CELL_SEPARATOR = " | "
+_SLICE = 200_000
 
 # Controls, lone surrogates, non-characters, soft hyphens and marks of no width.
 _UNPRINTABLE = re.compile(
@@ -47,6 +50,16 @@ def clean(text: str) -> str:
     text = _WIDE_SPACE.sub(" ", _UNPRINTABLE.sub("", _COLOUR_CODE.sub("", text)))
     text = _PADDING.sub(_shortened, "\n".join(text.splitlines()))
     return unicodedata.normalize("NFC", text)
+
+
+def clean_within_limit(text: str) -> str:
+    """In slices first, so that the longest file is refused with little memory."""
+    counted = 0
+    for start in range(0, len(text) - _SLICE, _SLICE):
+        counted += len(clean(text[start : start + _SLICE]))
+        refusals.check_length(counted - _SLICE)  # a slice's edges are cleaned less well
+    refusals.check_length(len(text := clean(text)))
+    return text
 
 
 def _shortened(padding: re.Match[str]) -> str:

@@ -50,8 +50,11 @@ def read(data: bytes) -> Reading:
 
 def _part(archive: zipfile.ZipFile, name: str) -> Element:
     parser = etree.XMLParser(resolve_entities=False, remove_comments=True, remove_pis=True)
+    # No further than the size that it declares, which has been checked.
     with archive.open(name) as member:
-        root = etree.parse(member, parser).getroot()
+        markup = member.read(archive.getinfo(name).file_size)
+    refusals.check_elements(markup)
+    root = etree.fromstring(markup, parser)
     for row in root.iterfind(".//{*}trPr/{*}del/../.."):
         row.tag = "del"
     etree.strip_elements(root, *_UNSEEN)

@@ -42,6 +42,7 @@ _DEEPEST_INDENT = 8
 
 
 def read(data: bytes) -> Reading:
+    refusals.check_elements(data)
     return Reading(blocks_of(decode(data, is_html=True)))
 
 

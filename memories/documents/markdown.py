@@ -6,8 +6,8 @@ from html import escape
 from markdown_it import MarkdownIt
 from markdown_it.token import Token
 
-from memories.documents import html, plain, refusals
-from memories.documents.blocks import Reading, clean
+from memories.documents import html, plain
+from memories.documents.blocks import Reading, clean_within_limit
 from memories.documents.decoding import decode
 
 # Sixteen levels of lists. The time that unmatched brackets take grows with it.
@@ -20,8 +20,7 @@ _HIDING = re.compile(r"script|style|title|template|noscript|nav|select|svg|canva
 
 
 def read(data: bytes) -> Reading:
-    text = _EMBEDDED_IMAGE.sub("", clean(decode(data)))
-    refusals.check_length(len(text))
+    text = clean_within_limit(_EMBEDDED_IMAGE.sub("", decode(data)))
     text = _FRONT_MATTER.sub(r"```\n\1\n```", text)
     parser = MarkdownIt("commonmark", {"maxNesting": _DEEPEST_NESTING}).enable("table")
     tokens = parser.parse(text)

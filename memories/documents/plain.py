@@ -3,8 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from memories.documents import refusals
-from memories.documents.blocks import Block, Reading, Shape, clean, table
+from memories.documents.blocks import Block, Reading, Shape, clean_within_limit, table
 from memories.documents.decoding import decode
 from memories.documents.wrapping import LIST_MARK, Unwrapper
 
@@ -15,8 +14,7 @@ _WRAP_WIDTHS = range(50, 121)
 
 
 def read(data: bytes) -> Reading:
-    text = clean(decode(data))
-    refusals.check_length(len(text))
+    text = clean_within_limit(decode(data))
     unwrapper = Unwrapper(text)
     stripped = "\n".join(line.rstrip() for line in text.split("\n"))
     blocks: list[Block] = []

@@ -39,3 +39,9 @@ def too_large(limit: int, unit: str) -> TooLarge:
 def check_length(characters: int) -> None:
     if characters > limits.DOCUMENT_CHARACTERS:
         raise too_large(limits.DOCUMENT_CHARACTERS, "characters")
+
+
+def check_elements(markup: bytes) -> None:
+    """Before parsing: as a tree, HTML or XML can take sixty times its size."""
+    if markup.count(b"<") - markup.count(b"</") > limits.DOCUMENT_ELEMENTS:
+        raise too_large(limits.DOCUMENT_ELEMENTS, "elements")

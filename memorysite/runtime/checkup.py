@@ -85,7 +85,7 @@ def _secret_key(config: Config) -> Finding:
         remedy = "Run `memorysite up`, or set MEMORYSITE_SECRET_KEY."
         return Finding("secret key", State.OFF, "There is none yet.", remedy)
     if len(config.secret_key) < SHORTEST_SECRET_KEY:
-        remedy = f"Use {SHORTEST_SECRET_KEY} random characters or more, then issue new API keys."
+        remedy = f"Use {SHORTEST_SECRET_KEY} random characters or more: see `rotatesecret`."
         return Finding("secret key", State.FAULT, "It is short enough to guess.", remedy)
     from_file = config.secret_key == home.read_secret_key()
     source = home.secret_key if from_file else "MEMORYSITE_SECRET_KEY"

@@ -2,8 +2,10 @@
 
 import json
 import math
+import re
 from collections import Counter
 from collections.abc import Collection
+from itertools import islice
 from typing import Any
 from urllib.parse import parse_qsl
 
@@ -15,12 +17,15 @@ from tenants.errors import Invalid, Malformed, TooLarge
 from tenants.inputs import text_fault
 
 _TOO_DEEP = f"Is nested more than {limits.BODY_DEPTH} levels deep. Flatten it."
+# A string, closed or not; or else what a value follows: a comma, or a bracket that is not empty.
+_STRING_OR_LEAD = re.compile(r'"(?:[^"\\]++|\\.)*+"?|(,|[\[{](?!\s*[\]}]))', re.DOTALL)
 
 
 class StrictParser(Parser):
     def parse_body(self, request: HttpRequest) -> dict[str, Any]:
         # Bad bytes pass as lone surrogates, so that the walk below can name their field.
         text = request.body.decode("utf-8-sig", "surrogateescape")
+        _check_count(text)
         try:
             body = json.loads(text, object_pairs_hook=_without_repeats, strict=False)
         except json.JSONDecodeError as error:
@@ -41,12 +46,23 @@ class StrictParser(Parser):
 
 def parse_json(text: str, *, field: str) -> Any:
     """A field of a form that holds JSON."""
+    _check_count(text)
     try:
         value = json.loads(text, object_pairs_hook=_without_repeats, strict=False)
     except (ValueError, RecursionError):
         raise Invalid("Is not valid JSON. Write it as in a JSON body.", field=field) from None
     _check_values({field: value})
     return value
+
+
+def _check_count(text: str) -> None:
+    """Before parsing: as objects, a body of brackets takes thirty times its size."""
+    if sum(map(text.count, ",[{")) <= limits.BODY_VALUES:
+        return
+    # A value comes with two strings at most, so only what is not JSON is cut short.
+    marks = islice(_STRING_OR_LEAD.finditer(text), 3 * (limits.BODY_VALUES + 1))
+    if sum(mark[1] is not None for mark in marks) > limits.BODY_VALUES:
+        raise TooLarge(f"Holds over {limits.BODY_VALUES:,} values. Split it.", field="body")
 
 
 def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
@@ -60,12 +76,8 @@ def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
 def _check_values(body: dict[str, Any]) -> None:
     """Refuse what JSON can spell but cannot be stored."""
     pending: list[tuple[tuple[str | int, ...], Any]] = [((), body)]
-    count = 0
     while pending:
         path, container = pending.pop()
-        count += len(container)
-        if count > limits.BODY_VALUES:
-            raise TooLarge(f"Holds over {limits.BODY_VALUES:,} values. Split it.", field="body")
         if len(path) >= limits.BODY_DEPTH:
             raise Invalid(_TOO_DEEP, field=field_name(path[:3]))
         for key, value in container.items() if type(container) is dict else enumerate(container):

@@ -67,7 +67,13 @@ def test_a_restored_home_gives_the_same_answers_and_can_change_its_secret(backed
         assert all(client.get(f"/v1/memories/{each['id']}").is_success for each in written)
         installation.command("rotatesecret", "start")
         assert "Restart it first" in sentence(installation.run("rotatesecret", "finish"))
+        assert not installation.home.backups.exists()
+        # As the release before would have left it.
+        assert installation.run("migrate", "transfer", "0001").returncode == 0
     with installation.up() as service, service.client(key) as client:
+        [before_upgrade] = installation.home.backups.iterdir()
+        with archive.opened(before_upgrade) as (manifest, _):
+            assert manifest.migrations[-1] == "transfer.0001_imports"
         assert answers(client) == expected
         waiting = json.loads(installation.run("rotatesecret", "finish", "--json").stdout)["waiting"]
         assert (key[:11] in str(waiting), "main" in waiting) == (False, True)

@@ -115,8 +115,3 @@ def test_the_public_address_is_an_allowed_host_and_the_base_of_links(load):
 def test_a_relative_home_is_made_absolute(load, monkeypatch, tmp_path):
     monkeypatch.chdir(tmp_path)
     assert load(MEMORYSITE_HOME="state").home == Path(os.getcwd(), "state")
-
-
-@pytest.mark.parametrize("variable", config.variables())
-def test_every_variable_is_documented(variable):
-    assert f"`{variable}`" in (Path(__file__).parents[2] / "docs/configuration.md").read_text()

@@ -1,14 +1,10 @@
 import html
 import re
-from pathlib import Path
 
 import pytest
-from django.core.management import get_commands
 from django.test import Client
 
-from tenants import limits
-
-MANUAL = Path(__file__).parents[2] / "docs" / "api.md"
+from tests.manual import DOCS
 
 
 @pytest.fixture
@@ -59,16 +55,6 @@ def test_every_post_that_writes_offers_an_idempotency_key(operations):
     assert set(without) == {"POST /v1/search", "POST /v1/context", "POST /v1/policy/forecast"}
 
 
-def test_the_manual_lists_every_route_and_limit(operations):
-    manual = MANUAL.read_text()
+def test_the_manual_lists_every_route(operations):
+    manual = (DOCS / "api.md").read_text()
     assert set(re.findall(r"^\| `([A-Z]+ /v1/\S+)`", manual, re.MULTILINE)) == set(operations)
-    stated = re.findall(r"\d[\d,]*\d|\d", manual.split("## Limits")[1].split("\n## ")[0])
-    assert {f"{value:,}" for name, value in vars(limits).items() if name.isupper()} <= set(stated)
-
-
-def test_the_manual_names_every_command():
-    named = re.findall(r"`(\w+)[ `]", MANUAL.read_text().split("## Commands")[1])
-    root = MANUAL.parents[1]
-    ours = {name for name, app in get_commands().items() if (root / app).is_dir()}
-    assert "importmemories" in ours
-    assert ours <= set(named)

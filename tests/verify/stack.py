@@ -19,6 +19,11 @@ SUPERVISED = ("web", "worker", "beat", "database")
 OUTSIDE = ("broker", "opensearch", "neo4j")
 FAULTS = (*SUPERVISED, *OUTSIDE, "slow model", "wrong model")
 _MODEL_SECONDS = 2
+_PLAIN_REPLIES = {
+    "Summary": {"summary": "A form is kept upstairs."},
+    "PairVerdicts": {"verdicts": []},
+    "Judgements": {"judgements": []},
+}
 _WRONG_REPLIES = (
     chat_reply("I cannot help with that."),
     chat_reply({"statements": [proposal("User owns a castle.", "never said", turn=99)]}),
@@ -108,5 +113,6 @@ class Stack:
             time.sleep(_MODEL_SECONDS + 1)
         if mood == "wrong model":
             return _WRONG_REPLIES[len(self.model.requests) % len(_WRONG_REPLIES)]
-        turns = data.get("turns", ())
-        return {"statements": [proposal(t["text"], t["text"], t["id"]) for t in turns]}
+        if schema_name in _PLAIN_REPLIES:
+            return _PLAIN_REPLIES[schema_name]
+        return {"statements": [proposal(t["text"], t["text"], t["id"]) for t in data["turns"]]}

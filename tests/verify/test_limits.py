@@ -13,7 +13,7 @@ from tests.memories.documents import files
 from tests.service import Installation, eventually, is_alive
 from tests.transfer.formats.samples import repacked, zipped
 
-SPARE_BYTES = 256 * 1024**2
+SPARE_BYTES = 384 * 1024**2
 MEBIBYTE = bytes(1024**2)
 WORD = '<w:document xmlns:w="http://schemas.openxmlformats.org/wordprocessingml/2006/main">'
 
@@ -38,7 +38,7 @@ PAST = {
     "body": lambda: ("/memories", {"content": MEBIBYTE * 40}),
     "body in chunks": lambda: ("/memories", {"content": iter([MEBIBYTE] * 40)}),
     "values": lambda: ("/memories", {"content": '{"tags": [' + filling("[{}],") + "0]}"}),
-    "body depth": lambda: ("/memories", {"content": filling('{"a":')}),
+    "body depth": lambda: ("/memories", {"content": filling('{"a":', 500_000)}),
     "text": lambda: ("/memories", {"json": {"content": filling("tea ")}}),
     "metadata size": lambda: (
         "/memories",

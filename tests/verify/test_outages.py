@@ -35,6 +35,7 @@ def disk(tmp_path_factory):
 @pytest.fixture(scope="module")
 def model():
     with ModelServer() as server:
+        server.on_chat = lambda schema_name, data: {"summary": "Tea.", "verdicts": []}
         yield server
 
 
@@ -63,7 +64,7 @@ def listed(client):
 def runs_a_job(client):
     note = {"name": secrets.token_hex(4), "content": "We serve tea."}
     job = client.post("/v1/documents", json=note).raise_for_status().json()["job_id"]
-    return eventually(lambda: client.get(f"/v1/jobs/{job}").json()["finished_at"])
+    return eventually(lambda: client.get(f"/v1/jobs/{job}").json()["status"] == "succeeded")
 
 
 @contextmanager

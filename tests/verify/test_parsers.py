@@ -59,7 +59,8 @@ JSON_FILES = {
     "claude.json": [{"uuid": "c", "name": "Tea", "chat_messages": [SAID]}],
     "mem0.json": {"results": [{"id": "1", "memory": "Likes tea", "categories": ["food"]}]},
 }
-NOTE = b"---\ntags: [food]\ndate: 2024-05-24\n---\n# Tea\n\n- One *cup*\n\n| a | b |\n| - | - |\n| 1 | 2 |\n"
+NOTE = b"---\ntags: [food]\ndate: 2024-05-24\n---\n# Tea\n\n"
+NOTE += b"- One *cup*\n\n| a | b |\n| - | - |\n| 1 | 2 |\n"
 IMPORTS = {
     **{name: json.dumps(value).encode() for name, value in JSON_FILES.items()},
     "rows.jsonl": f"{json.dumps(ROW)}\n".encode() * 2,

@@ -1,6 +1,5 @@
 """Schemathesis on the three APIs: no request, fitting its schema or not, is answered with 500."""
 
-import json
 import re
 from collections import Counter
 from contextlib import nullcontext, suppress
@@ -16,12 +15,10 @@ from hypothesis.errors import Unsatisfiable
 from schemathesis import GenerationMode
 from schemathesis.core.control import SkipTest
 
-from memorysite import rest
-from memorysite.api import api
-from memorysite.mem0 import urls as mem0
 from tenants.models import Capability
 from tests.cast import undone
 from tests.memorysite.test_permissions import Stage as AgentStage
+from tests.releases.keeping import schemas
 from tests.rest.stage import MODEL_ADDRESS
 from tests.rest.stage import Stage as PersonStage
 from tests.ways_in import echoing_model, only_a_receiver, whole
@@ -82,22 +79,20 @@ class Target:
 
 @pytest.fixture(scope="module")
 def targets(database, parser):
-    def plain(document):
-        return json.loads(json.dumps(document))
-
+    documents = schemas()
     with only_a_receiver() as receiver, echoing_model() as model:
         agents, people = AgentStage(receiver, model), PersonStage(receiver)
         caller = agents.cast.key("owner", capabilities=Capability.values)
         yield {
-            "/v1": Target(plain(api.get_openapi_schema()), caller.client, agents.names),
+            "/v1": Target(documents["/v1"], caller.client, agents.names),
             "/mem0": Target(
-                plain(mem0.api.get_openapi_schema(path_prefix="/mem0/")),
+                documents["/mem0"],
                 caller.client,
                 agents.names | {"kind": "user", "name": "ann"},
                 Authorization=f"Token {caller.key}",
             ),
             "/api": Target(
-                json.loads(rest.openapi_document()),
+                documents["/api"],
                 people.owner.client,
                 people.ids | {"slug": people.cast.slug, "user_id": "zebra-user", "kind": "decay"},
             ),

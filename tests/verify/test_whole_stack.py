@@ -85,7 +85,7 @@ def test_no_fault_loses_doubles_or_shows_a_write(stack, keys, is_long):
     counts = sum((agent.counts for agent in agents), Counter())
     assert counts["sent again"]
     print(f"\nFaults: {dict(stack.faults)}\nRequests: {dict(counts)}")
-    print(f"Jobs: {dict(Counter(ends.values()))}")
+    print("Jobs:", stack.rows("SELECT status, kind, count(*) FROM tenants_job GROUP BY 1, 2"))
 
 
 def held_by_stores(stack):
