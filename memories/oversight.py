@@ -71,3 +71,12 @@ def derived_from(actor: Actor, memory: Memory) -> QuerySet[Memory]:
 def turns(actor: Actor, session_id: UUID) -> QuerySet[Memory]:
     spoken = access.memories(actor).filter(session=session_id, position__isnull=False)
     return spoken.order_by("position")
+
+
+def turns_around(actor: Actor, turn: Memory, each_side: int) -> list[Memory]:
+    if turn.session_id is None:
+        return []
+    spoken = turns(actor, turn.session_id)
+    before = spoken.filter(position__lt=turn.position).reverse()[:each_side]
+    after = spoken.filter(position__gt=turn.position)[:each_side]
+    return [*reversed(before), turn, *after]

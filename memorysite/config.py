@@ -60,6 +60,10 @@ def _default_home() -> Path:
     return platformdirs.user_data_path("memorysite")
 
 
+def _listed(given: str | list[str]) -> list[str]:
+    return given.replace(",", " ").split() if isinstance(given, str) else given
+
+
 class UploadStorage(BaseModel, extra="forbid"):
     """An entry of Django's STORAGES."""
 
@@ -135,7 +139,7 @@ class Config(BaseSettings):
     @field_validator("allowed_hosts", mode="before")
     @classmethod
     def _split_hosts(cls, hosts: str | list[str]) -> list[str]:
-        names = hosts.replace(",", " ").split() if isinstance(hosts, str) else hosts
+        names = _listed(hosts)
         if not all(re.fullmatch(r"\*|[\w.-]+|\[[0-9a-fA-F:.]+\]", name) for name in names):
             raise ValueError("it must be host names with commas between, without scheme or port")
         return names
@@ -163,7 +167,7 @@ class Config(BaseSettings):
     @field_validator("tenant_model_addresses", mode="before")
     @classmethod
     def _split_addresses(cls, given: str | list[str]) -> list[str]:
-        addresses = given.replace(",", " ").split() if isinstance(given, str) else given
+        addresses = _listed(given)
         return [
             each if each == model_choice.ANY_ADDRESS else model_choice.check_base_url(each)
             for each in addresses
@@ -172,7 +176,7 @@ class Config(BaseSettings):
     @field_validator("private_targets", mode="before")
     @classmethod
     def _split_targets(cls, given: str | list[str]) -> list[str]:
-        entries = given.replace(",", " ").split() if isinstance(given, str) else given
+        entries = _listed(given)
         targets.Allowed.of(entries)
         return entries
 

@@ -2,7 +2,7 @@
 
 import logging
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from http import HTTPMethod, HTTPStatus
 from secrets import compare_digest
 
@@ -16,11 +16,11 @@ from prometheus_client.core import GaugeMetricFamily
 from prometheus_client.registry import Collector
 
 from tenants import jobs, metric_totals, metrics, projections, queues, tracing
+from tenants.api.middleware import View
 from tenants.api.problems import problem_response
 
 logger = logging.getLogger("memorysite.requests")
 
-View = Callable[[HttpRequest], HttpResponseBase]
 
 _EXPOSITION = "text/plain; version=0.0.4; charset=utf-8"
 _METHODS = frozenset(HTTPMethod)

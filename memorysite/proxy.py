@@ -1,14 +1,11 @@
 """What to make of a request that does not say whether it came over TLS."""
 
-from collections.abc import Callable
-
 from django.conf import settings
 from django.http import HttpRequest, HttpResponse, HttpResponseBase
 from django.http.request import split_domain_port
 
 from memorysite.config import LOOPBACK_NAMES
-
-View = Callable[[HttpRequest], HttpResponseBase]
+from tenants.api.middleware import View
 
 NEEDS_TLS = (
     "From other machines the console is served only through a proxy that ends TLS. Set "

@@ -42,7 +42,7 @@ def story(memory: Memory, actor: Actor) -> dict[str, Any]:
         "Derived from it": _some(oversight.derived_from(actor, memory)),
     }
     anchor = next((each for each in [memory, *kin["Sources"]] if each.is_turn), None)
-    turns = _around(anchor, actor) if anchor else []
+    turns = oversight.turns_around(actor, anchor, _TURNS_EACH_SIDE) if anchor else []
     others = {each.id: each for rows in [*kin.values(), turns] for each in rows if each != memory}
     reading.record(list(others.values()), actor=actor)
     return {
@@ -69,15 +69,6 @@ def read(ids: list[UUID], actor: Actor) -> dict[UUID, Memory]:
 
 def _some(rows: QuerySet[Memory]) -> list[Memory]:
     return list(with_spaces(rows).order_by("id")[: _LINES + 1])
-
-
-def _around(turn: Memory, actor: Actor) -> list[Memory]:
-    if turn.session_id is None:
-        return []
-    turns = oversight.turns(actor, turn.session_id)
-    before = turns.filter(position__lt=turn.position).reverse()[:_TURNS_EACH_SIDE]
-    after = turns.filter(position__gt=turn.position)[:_TURNS_EACH_SIDE]
-    return [*reversed(before), turn, *after]
 
 
 def _transcript_url(turn: Memory) -> str:

@@ -130,7 +130,7 @@ def _sides(
                 facts=_facts(memory, anchor),
                 has_ended=not validity.holds(memory),
                 anchor=anchor,
-                turns=_around(anchor, actor) if anchor else [],
+                turns=oversight.turns_around(actor, anchor, _TURNS_EACH_SIDE) if anchor else [],
                 dates=review_forms.date_fields(name, memory, sent),
             )
         )
@@ -161,15 +161,6 @@ def _message_behind(memory: Memory, actor: Actor) -> Memory | None:
     # Other sources may only explain a pronoun.
     origin = said.filter(id=memory.origin).first() if memory.origin else None
     return origin or said.order_by("-id").first()
-
-
-def _around(turn: Memory, actor: Actor) -> list[Memory]:
-    if turn.session_id is None:
-        return []
-    turns = oversight.turns(actor, turn.session_id)
-    before = turns.filter(position__lt=turn.position).reverse()[:_TURNS_EACH_SIDE]
-    after = turns.filter(position__gt=turn.position)[:_TURNS_EACH_SIDE]
-    return [*reversed(before), turn, *after]
 
 
 def _entry(entry: ConflictEntry) -> dict[str, str]:

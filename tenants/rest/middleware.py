@@ -1,14 +1,11 @@
 """The way in to /api/: one spelling of each path, and answers that no cache keeps."""
 
-from collections.abc import Callable
-
 from django.core.exceptions import DisallowedHost
 from django.http import HttpRequest, HttpResponseBase
 from django.urls import is_valid_path
 
+from tenants.api.middleware import View
 from tenants.api.problems import problem_response
-
-View = Callable[[HttpRequest], HttpResponseBase]
 
 # Swagger UI styles its elements inline, and draws its icons from data addresses.
 _CONTENT_SECURITY_POLICY = (

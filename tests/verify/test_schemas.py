@@ -3,6 +3,8 @@
 import re
 from collections import Counter
 from contextlib import nullcontext, suppress
+from datetime import timedelta
+from unittest.mock import patch
 from urllib.parse import urlsplit
 
 import pytest
@@ -15,6 +17,7 @@ from hypothesis.errors import Unsatisfiable
 from schemathesis import GenerationMode
 from schemathesis.core.control import SkipTest
 
+from tenants.actions import tokens
 from tenants.models import Capability
 from tests.cast import undone
 from tests.memorysite.test_permissions import Stage as AgentStage
@@ -80,7 +83,11 @@ class Target:
 @pytest.fixture(scope="module")
 def targets(database, parser):
     documents = schemas()
-    with only_a_receiver() as receiver, echoing_model() as model:
+    with (
+        only_a_receiver() as receiver,
+        echoing_model() as model,
+        patch.object(tokens, "ACCESS_LASTS", timedelta(days=1)),  # a long run outlasts a login
+    ):
         agents, people = AgentStage(receiver, model), PersonStage(receiver)
         caller = agents.cast.key("owner", capabilities=Capability.values)
         yield {
@@ -132,4 +139,4 @@ def test_no_request_fails_the_service(targets, root, is_long, settings):
     print(f"\n{root}: {len(operations)} operations, {target.statuses.total()} requests")
     print(dict(sorted(target.statuses.items())))
     assert failures == []
-    assert target.statuses[200] >= len(operations) / 2
+    assert sum(target.statuses[each] for each in range(200, 300)) > target.statuses.total() / 5

@@ -24,6 +24,7 @@ from tests.ways_in import whole
 AGENTS = ("owner", "teammate", "stranger")
 TEAM = {"owner", "teammate"}
 USERS = ("ann", "bob")
+LETTERS = "bdfgklmnprstvaeiou"
 agents, users = st.sampled_from(AGENTS), st.sampled_from(USERS)
 subjects = st.sampled_from([*USERS, "club", None])
 scopes = st.sampled_from(["private", "group", "shared"])
@@ -55,7 +56,7 @@ def has_charge(agent, space):
 
 def tags_in(response):
     assert response.status_code in (200, 404), response.content
-    return set(re.findall(r"zq[a-z]+", response.text.lower()))
+    return set(re.findall(f"zq[{LETTERS}]{{9}}", response.text.lower()))
 
 
 class Tenant(RuleBasedStateMachine):
@@ -95,7 +96,7 @@ class Tenant(RuleBasedStateMachine):
             scope = "private"
         self.count += 1
         # No two are alike enough to be merged as spellings of one name.
-        tag = "zq" + "".join(random.Random(self.count).choices("bdfgklmnprstvaeiou", k=9))
+        tag = "zq" + "".join(random.Random(self.count).choices(LETTERS, k=9))
         text, where = sentence.format(tag.title()), into(scope) | about(subject)
         caller = self.keys[agent]
         id_ = caller.say(text, **where)["ids"][0] if said else caller.remember(text, **where)["id"]

@@ -46,7 +46,6 @@ EMPLOYERS = word_set("business company employer firm startup workplace")
 PREMISES = word_set("""
     base branch campus factory head_office headquarters home hq office plant site store warehouse
 """)
-DWELLINGS = word_set("address apartment condo flat home house place")
 LANGUAGES = word_set("""
     arabic bengali cantonese catalan chinese czech danish dutch english farsi finnish french german
     greek hebrew hindi hungarian indonesian italian japanese korean mandarin norwegian polish
