@@ -8,6 +8,11 @@ def pytest_addoption(parser):
     parser.addoption("--long", action="store_true", help="run tests/verify at its full length")
 
 
+def pytest_collection_modifyitems(items):
+    """The longest first, or one of them would be left running alone at the end."""
+    items.sort(key=lambda item: item.path.parent.name != "verify")
+
+
 @pytest.fixture(scope="session")
 def is_long(pytestconfig):
     return pytestconfig.getoption("long")
