@@ -58,7 +58,7 @@ class _Caller(Client):
             message = Message("user", None, text, at)
             self.add_messages(user_id, f"{user_id}-{at.date()}", [message], extract=True)
         else:
-            self._post("/v1/memories", {"user_id": user_id, "content": text, "occurred_at": at})
+            self.post("/v1/memories", {"user_id": user_id, "content": text, "occurred_at": at})
 
     def statuses(self, user_id: str) -> list[str]:
         page = self._send("GET", f"/v1/conflicts?user_id={user_id}", None, self._headers)

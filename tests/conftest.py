@@ -1,3 +1,5 @@
+import gc
+
 import pytest
 
 pytest.register_assert_rewrite("tests.cast")
@@ -11,6 +13,11 @@ def pytest_addoption(parser):
 def pytest_collection_modifyitems(items):
     """The longest first, or one of them would be left running alone at the end."""
     items.sort(key=lambda item: item.path.parent.name != "verify")
+
+
+def pytest_collection_finish():
+    """Or every full collection would walk through thousands of tests and all their modules."""
+    gc.freeze()
 
 
 @pytest.fixture(scope="session")

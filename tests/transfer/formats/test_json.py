@@ -76,7 +76,7 @@ def test_each_line_of_messages_is_its_own_session(read):
         ('{"content": {"a": 1}}', "not text"),
         ('{"content": "x", "metadata": 3}', "JSON object"),
         pytest.param('{"content": "x", "a": ' + "[" * 70 + "]" * 70 + "}", "nested", id="deep"),
-        pytest.param('{"content": ' + "[" * 5_000, "nested", id="deeper"),
+        pytest.param('{"content": ' + "[" * 5_000 + "]" * 5_000 + "}", "nested", id="deeper"),
         pytest.param(f'{{"content": "{"x" * limits.ROW_CHARACTERS}"}}', "longer", id="long"),
     ],
 )

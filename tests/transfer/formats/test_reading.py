@@ -146,7 +146,7 @@ def test_the_manuals_samples_read_as_it_says(read):
 
 
 def test_the_manual_states_every_limit():
-    page = (manual.DOCS / "import-formats.md").read_text()
+    page = (manual.DOCS / "limits.md").read_text()
     for name, value in vars(limits).items():
         if name.isupper():
             assert f"{value:,}" in page or f"{value // 1024**2:,} MiB" in page, name
