@@ -62,8 +62,9 @@ def _replace_text(document: Document, upload: Upload, job: Job, actor: Actor) ->
     try:
         data = b"".join(uploads.chunks(upload.stored_as) if upload.stored_as else [upload.data])
         found = reading.read(data, Format(document.format))
-        redact = actor.tenant.redaction.of_text
-        chunks = chunks_of([replace(block, text=redact(block.text)) for block in found.blocks])
+        texts = actor.tenant.redaction.of_blocks([block.text for block in found.blocks])
+        pairs = zip(found.blocks, texts, strict=True)
+        chunks = chunks_of([replace(block, text=text) for block, text in pairs if text.strip()])
     except (Invalid, TooLarge) as refusal:
         _give_up(job, refusal.detail, actor)
         raise

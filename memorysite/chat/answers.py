@@ -1,6 +1,7 @@
 """A reply in OpenAI's form: whole, or as server-sent events."""
 
 import json
+from collections import defaultdict
 from collections.abc import Generator
 from contextlib import closing
 from typing import Any, Literal
@@ -93,6 +94,27 @@ def _json(head: ChatCompletion, **fields: object) -> str:
     absent = {"usage", "memory"} - fields.keys()
     # In ASCII, since some readers of events also break lines at U+2028.
     return json.dumps(head.model_copy(update=fields).model_dump(mode="json", exclude=absent))
+
+
+def texts_in(answer: str) -> list[str]:
+    """What the model wrote in an answer of either form, with each field's pieces joined."""
+    pieces: defaultdict[str, list[str]] = defaultdict(list)
+
+    def gather(value: object, field: str) -> None:
+        match value:
+            case dict():
+                for name, each in value.items():
+                    gather(each, name)
+            case list():
+                for each in value:
+                    gather(each, field)
+            case str():
+                pieces[field].append(value)
+
+    for line in answer.splitlines():
+        if (data := line.removeprefix("data: ")).startswith("{"):
+            gather(json.loads(data)["choices"], "")
+    return ["".join(each) for each in pieces.values()]
 
 
 def event(data: str) -> str:

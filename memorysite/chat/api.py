@@ -85,6 +85,10 @@ def _keep_for_repeats(request: Request, begun: Exchange, answer: str) -> None:
     """Only where the turns were stored: erasing their subject then takes this copy along."""
     if not _key(request) or not begun.report.stored_ids:
         return
+    redaction = request.auth.tenant.redaction
+    # A redacted copy would be a wrong answer, so a repeat of this one asks the model again.
+    if redaction.kinds and any(redaction.of_text(t) != t for t in answers.texts_in(answer)):
+        return
     about = [begun.subject_id] if begun.subject_id else []
     with tenant_transaction(request.auth.tenant.id):
         if begun.subject_id in subjects.hold(about):

@@ -70,7 +70,7 @@ def add(request: Request, body: inputs.Addition) -> HttpResponse:
         stored = messages.store(prepared, actor=request.auth)
         results = [
             Added(id=memory_id, memory=said.content)
-            for memory_id, said in zip(stored.ids, body.messages, strict=True)
+            for memory_id, said in zip(stored.ids, prepared.messages, strict=True)
             if said.role in (Role.USER, Role.ASSISTANT)
         ]
         out = {"results": results, "status": "SUCCEEDED", "job_id": stored.job_id}

@@ -4,15 +4,18 @@ from hypothesis import strategies as st
 
 from memories.models import Memory
 from tenants.actions.privacy import Privacy, change_privacy
+from tenants.models import IdempotencyRecord
 from tenants.redaction import Redaction, Sensitive
 from tests.cast import Cast, ok
 from tests.compatibility.mem0_calls import Mem0
 from tests.console import open_conflict
+from tests.model_server import streamed_reply
 from tests.transfer.importing import imported, said
 from tests.ways_in import echoing_model, whole
 
 ALL = Redaction(frozenset(Sensitive))
 SECRETS = ("4111 1111 1111 1111", "zq.ann@example.com", "+44 7700 900123", "hunter2zq")
+CARD = ('{"card": "41111111', '11111111"}')
 TEXT = "Pay with {}, write to {} or ring {}. The password is {}".format(*SECRETS)
 
 
@@ -92,7 +95,9 @@ def test_no_way_in_stores_what_is_redacted(redacting, parser):
     caller.say({"role": "user", "content": TEXT, "metadata": labels["metadata"]}, **ann)
     ok(caller.post("/documents", name="bill", content=TEXT, focus=TEXT, **labels, **ann))
     imported(cast, caller, [{"content": f"Row {TEXT}", **labels}, said(TEXT, **labels)], **ann)
-    Mem0(caller).add(TEXT, **ann)
+    told = {"messages": [{"role": "user", "content": TEXT}], **ann}
+    ok(Mem0(caller).request("POST /v3/memories/add/", told, headers={"Idempotency-Key": "m"}))
+    imported(cast, caller, [said("A shifted column", role=SECRETS[1])], **ann)
     found = ok(caller.post("/search", query=TEXT, **ann))
     ok(caller.post("/feedback", recall_id=found["recall_id"], verdict="wrong", note=TEXT))
     ok(
@@ -105,11 +110,8 @@ def test_no_way_in_stores_what_is_redacted(redacting, parser):
     ok(caller.post(f"/conflicts/{conflict.id}/resolve", **decision))
     with echoing_model() as model:
         model.serve_chat_to(cast)
-        ok(
-            caller.post(
-                "/chat/completions", user="ann", messages=[{"role": "user", "content": TEXT}]
-            )
-        )
+        chat = {"user": "ann", "messages": told["messages"]}
+        ok(caller.request("POST", "/chat/completions", chat, headers={"Idempotency-Key": "c"}))
         cast.run_jobs()
 
     assert fact["content"].startswith("Pay with [redacted card], write to [redacted e-mail] or")
@@ -122,6 +124,55 @@ def test_no_way_in_stores_what_is_redacted(redacting, parser):
 def test_a_user_id_is_no_text_and_stays(redacting):
     memory = redacting.admin.remember("Likes tea", user_id="ann@example.com")
     assert memory["user_id"] == "ann@example.com"
+
+
+def test_mem0s_ids_stay_too(redacting):
+    mem0, ids = Mem0(redacting.admin), {"agent_id": "bot@example.com", "app_id": "+14155550123"}
+    mem0.add("Likes tea", **ids)
+    assert mem0.listed(ids) == ["Likes tea"]
+
+
+def test_numbers_and_names_in_metadata_go_and_no_value_is_lost(redacting):
+    sent = {"card": 4111111111111111, "phone": 4155550132, "order": 4155550132, "paid": True}
+    sent |= {"to": {"ann@example.com": "owner", "bob@example.com": "guest"}}
+    assert redacting.admin.remember("Paid", metadata=sent)["metadata"] == sent | {
+        "card": "[redacted card]",
+        "phone": "[redacted phone]",
+        "to": {"[redacted e-mail]": "owner", "[redacted e-mail] 2": "guest"},
+    }
+
+
+@pytest.mark.parametrize("name", ["keys.txt", "keys.md"])
+@pytest.mark.parametrize("end", ["-----END PRIVATE KEY-----", ""])
+@pytest.mark.parametrize("gap", ["\n", "\n\n"])
+def test_a_private_key_goes_whole_from_a_document(redacting, name, end, gap):
+    body = [f"zq{n}A" * 16 for n in range(5)]
+    key = gap.join(["-----BEGIN PRIVATE KEY-----", *body, end])
+    ok(redacting.admin.post("/documents", name=name, content=f"Before.\n\n{key}\n\nAfter."))
+    redacting.run_jobs()
+    [chunk] = redacting.rows(Memory, kind="chunk")
+    assert chunk.content.split() == ["Before.", "[redacted]", "After."]
+
+
+@pytest.mark.parametrize(
+    ("pieces", "is_kept"),
+    [
+        (["Use 4111 1111", " 1111 1111"], False),
+        ([{"tool_calls": [{"index": 0, "function": {"arguments": a}}]} for a in CARD], False),
+        (["Use the ", "blue one"], True),
+    ],
+)
+def test_a_streamed_reply_is_kept_for_repeats_only_if_nothing_in_it_is_redacted(
+    redacting, pieces, is_kept
+):
+    chat = {"user": "ann", "stream": True, "messages": [{"role": "user", "content": "Which?"}]}
+    with echoing_model() as model:
+        model.serve_chat_to(redacting)
+        model.on_talk = lambda request: streamed_reply(*pieces)
+        once = {"Idempotency-Key": "k"}
+        answer = redacting.admin.request("POST", "/chat/completions", chat, headers=once)
+        assert b"[DONE]" in whole(answer).content
+    assert bool(redacting.rows(IdempotencyRecord)) == is_kept
 
 
 def test_an_export_is_not_restored_round_the_redaction(redacting):

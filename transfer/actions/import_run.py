@@ -55,7 +55,8 @@ def steps(record: Import, path: Path) -> Generator[None, None, None]:
         fault, option = str(refusal), refusal.option or ""
     except Problem as problem:
         fault = str(problem)
-    imports.end(record, fault=fault, option=option, actor=authentication.system(record.tenant_id))
+    system = authentication.system(record.tenant_id)
+    imports.end(record, fault=_quotable(fault, system), option=option, actor=system)
     if not options.dry_run:
         # The job that a batch counted on may have ended before that batch committed.
         embed.request_if_needed(record.tenant_id)
@@ -78,7 +79,8 @@ def _load(record: Import, items: Items, loader: Loader) -> Iterator[None]:
         after = copy(record)
         with tenant_transaction(record.tenant_id):
             _lock(after)
-            _advance(after, len(batch), loader.load(batch, after, caller), items.progress())
+            outcome = loader.load(batch, after, caller)
+            _advance(after, len(batch), outcome, items.progress(), caller)
             if not record._state.adding:
                 after.save(update_fields=imports.PROGRESS)
         for name in imports.PROGRESS:
@@ -93,7 +95,9 @@ def _rehearse(record: Import, items: Items, loader: ArchiveLoader) -> None:
     """An archive's lines refer to earlier ones, so nothing can be undone before its end."""
     with tenant_transaction(record.tenant_id):
         for batch in _batches(items):
-            _advance(record, len(batch), loader.load(batch, record, loader.caller), 0)
+            _advance(
+                record, len(batch), loader.load(batch, record, loader.caller), 0, loader.caller
+            )
         loader.finish()
         transaction.set_rollback(True)
 
@@ -110,7 +114,7 @@ def _lock(record: Import) -> None:
     record.erased = stored.erased
 
 
-def _advance(record: Import, count: int, outcome: Outcome, progress: float) -> None:
+def _advance(record: Import, count: int, outcome: Outcome, progress: float, caller: Actor) -> None:
     record.position += count
     record.progress, record.updated_at = progress, clock.now()
     record.imported += outcome.imported
@@ -118,11 +122,20 @@ def _advance(record: Import, count: int, outcome: Outcome, progress: float) -> N
     record.error_count += len(outcome.errors)
     in_order = sorted(outcome.errors, key=lambda bad: (bad.place.part, bad.place.line))
     record.errors = record.errors + [
-        {"line": bad.place.line, "part": storable(bad.place.part), "problem": storable(bad.problem)}
+        {
+            "line": bad.place.line,
+            "part": _quotable(bad.place.part, caller),
+            "problem": _quotable(bad.problem, caller),
+        }
         for bad in in_order[: limits.IMPORT_ERRORS_LISTED - len(record.errors)]
     ]
     if record.erased:
         record.withhold_quotations()
+
+
+def _quotable(text: str, actor: Actor) -> str:
+    """A report quotes the file."""
+    return actor.tenant.redaction.of_text(storable(text))
 
 
 def _batches(items: Iterable[Item]) -> Iterator[list[Item]]:

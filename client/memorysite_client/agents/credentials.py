@@ -8,7 +8,7 @@ import re
 
 MARK = "[redacted]"
 
-_PRIVATE_KEY = re.compile(
+PRIVATE_KEY = re.compile(
     r"-----BEGIN [A-Z0-9 ]{0,30}PRIVATE KEY(?: BLOCK)?-----"
     # With no end in sight it was pasted in part: take what looks like its body.
     r"(?:(?:(?!-----BEGIN).){0,20000}?-----END [A-Z0-9 ]{0,40}-----"
@@ -81,7 +81,7 @@ _SHORTEST_KEY = 8
 
 
 def redact(text: str) -> str:
-    text = _SHAPED.sub(MARK, _PRIVATE_KEY.sub(MARK, text))
+    text = _SHAPED.sub(MARK, PRIVATE_KEY.sub(MARK, text))
     for pattern in _PLACED:
         text = pattern.sub(rf"\1{MARK}", text)
     return _without_labelled(text)
