@@ -11,7 +11,14 @@ from uuid import UUID
 
 from django.conf import settings
 from neo4j import GraphDatabase
-from neomodel import FloatProperty, RelationshipTo, StringProperty, StructuredNode, db
+from neomodel import (
+    FloatProperty,
+    IntegerProperty,
+    RelationshipTo,
+    StringProperty,
+    StructuredNode,
+    db,
+)
 
 from graph.access import View
 from tenants import sql
@@ -40,6 +47,12 @@ class MemorysiteProjection(Projected):
     """If it is gone, the server has lost its data."""
 
 
+class MemorysiteFeed(Projected):
+    """A tenant's last write."""
+
+    version = IntegerProperty()
+
+
 class MemorysiteEntity(Projected):
     pass
 
@@ -56,7 +69,12 @@ class MemorysiteRelation(Projected):
     ends = RelationshipTo(MemorysiteEntity, "JOINS")
 
 
-_NODES = (MemorysiteRelation, MemorysiteEntity, MemorysiteProjection)
+_NODES = (MemorysiteRelation, MemorysiteEntity, MemorysiteFeed, MemorysiteProjection)
+# Setting a property locks the node, until the transaction ends.
+_LOCK_FEED = """
+    MERGE (f:MemorysiteFeed {key: $key}) SET f.projection = $projection RETURN f.version
+"""
+_ADVANCE_FEED = "MATCH (f:MemorysiteFeed {key: $key}) SET f.version = $version"
 _ENDS = """
     UNWIND $keys AS key MATCH (:MemorysiteRelation {key: key})-[:JOINS]->(end)
     RETURN DISTINCT end.key
@@ -156,7 +174,7 @@ def drop(projection: UUID) -> None:
 def write(
     projection: UUID, tenant: UUID, changes: Mapping[UUID, Document | None], version: int
 ) -> None:
-    """`version` is not needed: this is one transaction, and a later one waits for its locks."""
+    """One that was given up on may still arrive, after a later one. It then changes nothing."""
     _require(projection)
     rows = []
     for uid, document in changes.items():
@@ -167,7 +185,12 @@ def write(
             own = {"key": key, "projection": projection.hex, "uid": str(uid), "tenant": str(tenant)}
             fields = document | own | {"subject": subject, "object": object_}
             rows.append(MemorysiteRelation.deflate(fields))
+    [feed] = _keys(projection, [tenant])
     with db.write_transaction:
+        [(last_version,)] = _run(_LOCK_FEED, key=feed, projection=projection.hex)
+        if version < (last_version or 0):
+            return
+        _run(_ADVANCE_FEED, key=feed, version=version)
         former_ends = [key for (key,) in _run(_ENDS, keys=_keys(projection, changes))]
         _run(_DELETE, keys=_keys(projection, changes))
         ends = {row[end] for row in rows for end in ("subject", "object")}

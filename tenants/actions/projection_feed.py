@@ -4,12 +4,13 @@ import json
 import time
 from collections.abc import Iterator
 from datetime import datetime, timedelta
+from functools import partial
 from hashlib import blake2b
 from uuid import UUID
 
 from django.db.models import QuerySet
 
-from tenants import jobs, locks, projections, sql
+from tenants import clock, jobs, locks, projections, sql
 from tenants.access import require_operator
 from tenants.actors import Actor
 from tenants.models import Job, Projection, ProjectionChange, ProjectionState
@@ -18,11 +19,14 @@ from tenants.rls import tenant_transaction
 
 JOB = "project"
 CALL_SECONDS = 60
+PROBE_SECONDS = 5
 _BATCH = 1_000
 _WHILE_DOWN = timedelta(seconds=10)
 _LOWEST = UUID(int=0)
 
 _NEXT_NUMBER = "SELECT nextval(pg_get_serial_sequence('tenants_projectionchange', 'id'))"
+
+_left_alone_until: dict[UUID, datetime] = {}
 
 
 def next_number() -> int:
@@ -68,11 +72,26 @@ def _write(projection: Projection, keys: list[UUID], actor: Actor) -> None:
     name = projection.store
     if name not in projections.configured():
         raise StoreDown(f"{name.upper()}_URL is not set for this worker.")
+    _require_an_answer(projection)
     changes, store = dict.fromkeys(keys) | _documents(name, keys, actor), projections.store(name)
     version = next_number()
     projections.call(
         name, CALL_SECONDS, lambda: store.write(projection.id, actor.tenant.id, changes, version)
     )
+
+
+def _require_an_answer(projection: Projection) -> None:
+    """A store that hangs must not hold a thread for each tenant that has changes."""
+    name = projection.store
+    if (until := _left_alone_until.get(projection.id)) and clock.now() < until:
+        raise StoreDown(f"{name} failed a moment ago.")
+    try:
+        projections.call(
+            name, PROBE_SECONDS, partial(projections.store(name).exists, projection.id)
+        )
+    except StoreDown:
+        _left_alone_until[projection.id] = clock.now() + _WHILE_DOWN
+        raise
 
 
 def _documents(name: str, keys: list[UUID], actor: Actor) -> dict[UUID, Document]:
@@ -85,8 +104,8 @@ def _documents(name: str, keys: list[UUID], actor: Actor) -> dict[UUID, Document
 
 
 def holds_what_was_erased(asked_at: datetime, actor: Actor) -> bool:
-    """An erasure is not done until every store has been told."""
-    in_use = Projection.objects.filter(store__in=projections.configured())
+    """An erasure is not done until every store has been told, even one that has no URL here."""
+    in_use = Projection.objects.exclude(state=ProjectionState.RETIRED)
     try:
         return not all(send(each.id, actor=actor) for each in in_use)
     except StoreDown:

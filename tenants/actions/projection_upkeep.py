@@ -18,7 +18,6 @@ from tenants.rls import Crossing, across_tenants, tenant_transaction
 
 T = TypeVar("T")
 
-_PROBE_SECONDS = 5
 _BEING_BUILT = (ProjectionState.NEW, ProjectionState.FILLING)
 _TRANSACTIONS = """
     SELECT pg_snapshot_xmin(pg_current_snapshot())::text::int8, pg_current_xact_id()::text::int8
@@ -94,7 +93,9 @@ def _call(
 
 
 def _exists(projection: Projection) -> bool:
-    return _call(projection, projections.store(projection.store).exists, _PROBE_SECONDS)
+    return _call(
+        projection, projections.store(projection.store).exists, projection_feed.PROBE_SECONDS
+    )
 
 
 def _change(projection: Projection, **fields: object) -> None:

@@ -1,6 +1,7 @@
 """One contract for keyword search and for traversal on each back end, and one for the stores."""
 
 from contextlib import ExitStack
+from datetime import timedelta
 from uuid import UUID, uuid4
 
 import pytest
@@ -157,17 +158,6 @@ def test_opensearch_spares_the_scan_and_holds_no_text(backend, monkeypatch):
     assert "kayak" not in str(hit)
 
 
-@on("opensearch")
-def test_a_write_that_arrives_late_does_not_undo_a_delete(backend):
-    memory = backend.write("kayaks")
-    key, version = UUID(memory["id"]), projection_feed.next_number()
-    late = projection_feed._documents("opensearch", [key], backend.cast.operator)
-    ok(backend.cast.owner.forget(memory))
-    backend.catch_up()
-    projections.store("opensearch").write(backend.live, backend.cast.tenant_id, late, version)
-    assert backend.held() == {}
-
-
 class CaughtUp(Viewer):
     def neighbours(self, name, **query):
         return self._sound(super().neighbours, name, **query)
@@ -244,6 +234,27 @@ class TestEveryStore:
         assert (len(backend.held()), backend.ask()) == (1, ({"Canoe"}, []))
         assert backend.command("drift", "--tenant", backend.cast.slug)["drift"] == {}
 
+    def test_a_write_that_arrives_late_does_not_undo_a_delete(self, backend):
+        cast, memory = backend.cast, backend.write("Kayak")
+        backend.catch_up()
+        version = projection_feed.next_number()
+        late = projection_feed._documents(backend.name, list(backend.held()), cast.operator)
+        ok(cast.owner.forget(memory))
+        backend.catch_up()
+        projections.store(backend.name).write(backend.live, cast.tenant_id, late, version)
+        assert (len(late), backend.held()) == (1, {})
+
+    def test_one_that_hangs_is_not_waited_for_by_every_tenant(self, backend, monkeypatch):
+        monkeypatch.setattr(projection_feed, "PROBE_SECONDS", 0.2)
+        monkeypatch.setattr(projection_feed, "_WHILE_DOWN", timedelta(hours=1))
+        other = backend.tenant()
+        backend.write("Kayak")
+        Viewer(other, other.owner).tell("Shop", "owns", "Van")
+        backend.switch.turn("hung")
+        for cast, reason in [(backend.cast, "TimeoutError"), (other, "a moment ago")]:
+            with pytest.raises(projections.StoreDown, match=reason):
+                projection_feed.send(backend.live, actor=cast.operator)
+
     def test_reindex_builds_anew_and_swaps(self, backend):
         other = backend.tenant()
         Viewer(other, other.owner).tell("Shop", "owns", "Van")
@@ -286,7 +297,10 @@ class TestEveryStore:
         assert held.items() <= backend.held().items()
         assert len(backend.held()) == 6
 
-    def test_an_erasure_ends_only_when_the_store_has_been_told(self, backend):
+    @pytest.mark.parametrize("has_url", [True, False])
+    def test_an_erasure_ends_only_when_the_store_has_been_told(
+        self, backend, has_url, settings, monkeypatch
+    ):
         cast = backend.cast
         Viewer(cast, cast.owner, user_id="bob").tell("Shop", "owns", "Van")
         backend.catch_up()
@@ -295,7 +309,10 @@ class TestEveryStore:
         backend.catch_up()
         backend.switch.turn("down")
         job = f"/jobs/{ok(cast.admin.erase('ann'))['job_id']}"
-        cast.run_jobs()
+        with monkeypatch.context() as worker:
+            if not has_url:
+                worker.setattr(settings.CONFIG, f"{backend.name}_url", None)
+            cast.run_jobs()
         assert ok(cast.admin.get(job))["status"] == "queued"
         backend.switch.turn("up")
         with later(seconds=11):
