@@ -1,5 +1,6 @@
 """Models that read a query together with each text, and say how well the text answers it."""
 
+import logging
 import threading
 import time
 from collections.abc import Sequence
@@ -11,6 +12,8 @@ from memories import embedders, llm
 from memories.embedders import EmbedderUnavailable, files, registry, remote
 from memories.embedders.base import encodable
 from tenants import deadlines, metrics
+
+logger = logging.getLogger(__name__)
 
 # A provider's 0 or 1 becomes about the most that a local model says.
 _LEAST_PROBABILITY = 1e-5
@@ -81,6 +84,14 @@ def canonical_name(name: str) -> str:
         f"it must be a hub name, a folder with {files.TOKENIZER} and an ONNX cross-encoder, "
         f"or {remote.PREFIX}PROVIDER/MODEL"
     )
+
+
+def fetch(name: str) -> None:
+    """Download a hub model, unless it is already here. A failure is only logged."""
+    try:
+        embedders.fetch(name)
+    except EmbedderUnavailable as reason:
+        logger.warning("Searches cannot be reranked: %s", reason)
 
 
 def load(name: str) -> Reranker:

@@ -88,7 +88,9 @@ def _run(job: Job) -> Outcome:
             result = handler(job, actor)
     except jobs.Unfinished as pause:
         due_at = clock.now() + pause.after
-        again = {"attempts": job.attempts - 1, "due_at": due_at, "result": pause.so_far}
+        # A long job fails by faults in a row, and not by all that it has ever met.
+        attempts = job.attempts - 1 if pause.so_far == job.result else 0
+        again = {"attempts": attempts, "due_at": due_at, "result": pause.so_far}
         _update(job, status=JobStatus.QUEUED, **again)
         return "paused"
     except Problem as problem:

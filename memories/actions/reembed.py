@@ -25,6 +25,7 @@ DROP_JOB = "drop_vectors"
 OLD_ROWS_STAY = timedelta(minutes=5)
 
 _EMBEDDED_AT_ONCE = 64
+_ATTEMPTS_IN_BULK = 3
 _DROPPED_AT_ONCE = 2_000
 _START = UUID(int=0)
 
@@ -76,7 +77,7 @@ def run(job: Job, actor: Actor) -> jobs.Payload:
             texts = dict(batch.values_list("id", "content"))
         try:
             embedders.fetch(target)
-            count += embed.store(target, texts, actor=actor)
+            count += _store(target, texts, job.attempts, actor)
         except embedders.EmbedderUnavailable as reason:
             raise Unavailable(str(reason)) from None
         if len(texts) == _EMBEDDED_AT_ONCE:
@@ -86,6 +87,21 @@ def run(job: Job, actor: Actor) -> jobs.Payload:
         elif _switch(target, actor):
             return {"embedded": count, "switched": True}
     raise jobs.Unfinished({"embedded": count, "after": str(after)})
+
+
+def _store(target: str, texts: dict[UUID, str], attempt: int, actor: Actor) -> int:
+    """After repeated faults, one at a time: a provider may be refusing a single text."""
+    if attempt <= _ATTEMPTS_IN_BULK:
+        return embed.store(target, texts, actor=actor)
+    count = 0
+    for memory_id, text in texts.items():
+        try:
+            count += embed.store(target, {memory_id: text}, actor=actor)
+        except embedders.EmbedderUnavailable as reason:
+            raise Unavailable(
+                f"{reason} If it refuses only the memory {memory_id}, edit or delete that."
+            ) from None
+    return count
 
 
 def _rows() -> QuerySet[SearchRow]:

@@ -49,14 +49,13 @@ def worker(config: Config) -> Program:
         f"--concurrency={config.worker_threads}",
         # Job rows coordinate the workers, so they have nothing to tell each other.
         *("--without-gossip", "--without-mingle", "--without-heartbeat"),
-        f"--loglevel={config.log_level}",
         # Someone is waiting for a search, and nobody for a job.
         niceness=5,
     )
 
 
-def beat(config: Config) -> Program:
-    return _python("beat", *CELERY, "beat", f"--loglevel={config.log_level}")
+def beat() -> Program:
+    return _python("beat", *CELERY, "beat")
 
 
 def mcp(config: Config) -> Program:

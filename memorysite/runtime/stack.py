@@ -54,7 +54,7 @@ def run(config: Config, *, hold_credentials: bool = False) -> NoReturn:
         _wait_until_ready(config.url, supervisor)
         # Only now: on two cores their imports would hold the web server back, and jobs can wait.
         supervisor.start(programs.worker(config))
-        supervisor.start(programs.beat(config))
+        supervisor.start(programs.beat())
         _record(config, supervisor)
         if not hold_credentials:
             welcome.show(home, config.url)

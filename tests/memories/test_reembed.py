@@ -133,6 +133,20 @@ def test_a_failing_model_leaves_search_alone_and_the_move_can_go_on(cast, target
     assert search(cast, "tea") == (["Likes tea"], [])
 
 
+def test_a_text_that_the_provider_refuses_is_named(cast, target, provider):
+    _, refused = (cast.admin.remember(text) for text in ("Likes tea", "Unspeakable"))
+    job_id, vector = command(cast, target, "--no-wait")["job_id"], provider.vector
+    provider.vector = lambda text: [] if text == "Unspeakable" else vector(text)
+    for hours in range(MAX_ATTEMPTS):
+        with later(hours=hours):
+            job_runner.run_next(cast.tenant_id, ["documents"])
+    assert refused["id"] in cast.rows(Job, id=job_id)[0].error
+    ok(cast.admin.forget(refused))
+    retry_failed_jobs(actor=cast.operator)
+    cast.run_jobs()
+    assert cast.operator.tenant.embedder == target
+
+
 def test_naming_the_present_embedder_calls_a_move_off(cast, target):
     command(cast, target, "--no-wait")
     cast.admin.remember("Likes tea")

@@ -14,6 +14,7 @@ from memorysite.runtime.home import OWNER_ROLE, SOCKET_PORT
 from memorysite.runtime.programs import CELERY
 from tests import programs, stores
 from tests.memorysite.test_monitoring import REQUEST_ID, TOKEN, read_metrics
+from tests.model_server import ModelServer
 from tests.outside import Outside
 from tests.receiver import Receiver
 from tests.service import PATIENCE_SECONDS, eventually, free_port
@@ -77,15 +78,15 @@ class Cluster:
         for port in self.ports:
             eventually(lambda port=port: programs.is_listening(port))
 
-    def start(self, name, command):
+    def start(self, name, command, **variables):
         """Each has a home of its own, as on a machine of its own."""
         environment = self.installation.environment | {"MEMORYSITE_HOME": str(self.folder / name)}
         log = self.folder / f"{name}.log"
-        return self.stack.enter_context(programs.started(command, log, env=environment))
+        return self.stack.enter_context(programs.started(command, log, env=environment | variables))
 
-    def worker(self, queues):
-        options = ["--pool=threads", "--concurrency=3", f"--queues={queues}", "--loglevel=INFO"]
-        self.start(queues, [sys.executable, *CELERY, "worker", *options])
+    def worker(self, queues, **variables):
+        options = ["--pool=threads", "--concurrency=3", f"--queues={queues}"]
+        self.start(queues, [sys.executable, *CELERY, "worker", *options], **variables)
 
     def log_of(self, name):
         lines = (self.folder / f"{name}.log").read_text().split("\n")[:-1]
@@ -209,3 +210,10 @@ def test_writes_outlast_valkey_and_workers_come_back_to_it(cluster, acme):
     cluster.broker.start()
     cluster.start("beat", [sys.executable, *CELERY, "beat"])
     eventually(lambda: status(acme[1], waiting) == "succeeded")
+
+
+def test_a_worker_fetches_the_reranker_or_says_why_not(cluster, tmp_path):
+    with ModelServer() as no_hub:
+        hub = {"HF_ENDPOINT": no_hub.url, "HF_HOME": str(tmp_path)}
+        cluster.worker("none", MEMORYSITE_RERANKER="no/model", **hub)
+        eventually(lambda: "no/model could not be downloaded" in str(cluster.log_of("none")))

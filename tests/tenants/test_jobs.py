@@ -217,6 +217,23 @@ def test_an_unfinished_job_goes_behind_the_others_and_loses_no_attempt(cast, sta
     assert (shown(cast, long)["result"], shown(cast, long)["attempts"]) == ({"turns": 2}, 1)
 
 
+def falter(job, actor):
+    turns = (job.result or {}).get("turns", 0)
+    if job.attempts == 1:
+        raise Unavailable("The model is busy.")
+    if turns < MAX_ATTEMPTS:
+        raise jobs.Unfinished({"turns": turns + 1})
+    return job.result
+
+
+def test_faults_between_turns_that_made_progress_do_not_add_up(cast, start):
+    job = start(falter)
+    for hours in range(MAX_ATTEMPTS + 2):
+        with later(hours=hours):
+            cast.run_jobs()
+    assert (shown(cast, job)["status"], shown(cast, job)["attempts"]) == ("succeeded", 2)
+
+
 def test_one_tenant_never_has_every_thread(cast, start, settings, monkeypatch):
     monkeypatch.setattr(settings.CONFIG, "worker_threads", 2)
     job = start(succeed)
