@@ -19,6 +19,22 @@ from memorysite.runtime.supervisor import Supervisor
 from tenants import authentication, secret_keys
 from tenants.actions import projection_upkeep
 
+_OUTSIDE = {
+    "REDIS_URL": "redis_url",
+    "OPENSEARCH_URL": "opensearch_url",
+    "NEO4J_URL": "neo4j_url",
+    "MEMORYSITE_UPLOAD_STORAGE": "upload_storage",
+}
+
+
+def refuse_outside_services(config: Config) -> None:
+    """A trial would drop the projections of the original, and delete its waiting uploads."""
+    if named := [variable for variable, field in _OUTSIDE.items() if getattr(config, field)]:
+        raise StartError(
+            f"The restored service would take over what is in {' and '.join(named)}: for a trial, "
+            "unset that here and when you start it, or else give --take-over."
+        )
+
 
 def restore(config: Config, path: Path) -> tuple[Manifest, list[str]]:
     """Gives the tenants' slugs too."""

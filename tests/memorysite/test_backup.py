@@ -106,6 +106,13 @@ def test_it_restores_into_an_operators_database_and_backs_that_up(backed_up, dat
     assert "from a newer version" in sentence(outside.run("up", **roles))
 
 
+def test_a_trial_restore_does_not_take_the_originals_uploads(backed_up, tmp_path):
+    installation = Installation(tmp_path / "home", MEMORYSITE_UPLOAD_STORAGE=str(tmp_path))
+    refusal = sentence(installation.run("restore", str(backed_up[0])))
+    assert "MEMORYSITE_UPLOAD_STORAGE" in refusal
+    assert "cut off" in sentence(installation.run("restore", __file__, "--take-over"))
+
+
 def with_manifest(data, **changes):
     return repacked(data, "manifest.json", lambda text: json.dumps(json.loads(text) | changes))
 

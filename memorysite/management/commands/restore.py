@@ -14,10 +14,17 @@ class Command(ReportingCommand):
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument("file", type=Path, help="from `memorysite backup`")
+        parser.add_argument(
+            "--take-over",
+            action="store_true",
+            help="no other installation uses the broker, stores or storage that are set",
+        )
         super().add_arguments(parser)
 
     def report(self, **options: Any) -> Report:
         signals.interrupt_once()
+        if not options["take_over"]:
+            restoring.refuse_outside_services(settings.CONFIG)
         manifest, tenants = restoring.restore(settings.CONFIG, options["file"])
         return Report(
             f"Restored the backup of {manifest.made_at:%Y-%m-%d %H:%M} UTC. Tenants: "
