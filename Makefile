@@ -20,7 +20,7 @@ WHEEL_IF_NEEDED = if $(BIN)/python -m memorysite.runtime.needs_wheel $(1); then 
 .PHONY: run test verify lint install lock postgres
 .PHONY: bench-recall bench-recall-extracted bench-facts bench-documents bench-extraction
 .PHONY: bench-conflicts bench-year bench-reflection bench-console bench-import bench-hooks
-.PHONY: bench-growth bench-hops bench-rival bench-answers bench-rerank bench-scaling
+.PHONY: bench-growth bench-hops bench-rival bench-answers bench-rerank bench-scaling bench-idle
 
 # exec, so that the signal which make passes on reaches `up` and not a shell.
 run: $(INSTALLED)
@@ -62,6 +62,9 @@ bench-hops: postgres
 
 bench-scaling: postgres
 	$(BIN)/python -m benchmarks.scaling
+
+bench-idle: postgres
+	$(BIN)/python -m benchmarks.idle
 
 bench-rival: postgres
 	$(if $(DATA),,$(error Name the LoCoMo file: make bench-rival DATA=path))
