@@ -31,6 +31,7 @@ ON_ANALYSED = [
     "reflection.actions.compare.on_analysed",
 ]
 ON_ERASURE = ["transfer.actions.import_erasure.on_erasure"]
+ON_HOUSEKEEPING = ["transfer.actions.imports.delete_old"]
 ON_TENANT_DELETED = ["reflection.actions.schedules.on_tenant_deleted"]
 
 ERASURE_WAITS_WHILE = [

@@ -15,6 +15,7 @@ from memorysite.handlers import (  # noqa: F401
     JOB_QUEUES,
     ON_ANALYSED,
     ON_ERASURE,
+    ON_HOUSEKEEPING,
     ON_TENANT_DELETED,
     ON_WITHDRAWN,
     PROJECTIONS,

@@ -22,7 +22,15 @@ def delete_memory(memory_id: UUID, *, actor: Actor) -> None:
     require(actor, Capability.DELETE)
     with tenant_transaction(actor.tenant.id):
         memory = access.memory_for(actor, memory_id, Permission.DELETE, lock=True)
-        destroy([memory.id], "memory.deleted", actor=actor)
+        destroy_as_asked([memory.id], actor=actor)
+
+
+def destroy_as_asked(memory_ids: Collection[UUID], *, actor: Actor) -> None:
+    """With the copies that were split off from them, whose ids the caller was never given."""
+    while memory_ids:
+        destroy(memory_ids, "memory.deleted", actor=actor)
+        copies = Memory.objects.filter(split_from__in=memory_ids).order_by("id")
+        memory_ids = list(copies.select_for_update(no_key=True).values_list("id", flat=True))
 
 
 def destroy(memory_ids: Collection[UUID], action: str, *, actor: Actor) -> None:

@@ -141,6 +141,8 @@ class Memory(TenantModel, Wording):
     superseded_by = models.ForeignKey(
         "self", models.SET_NULL, null=True, related_name="+", db_index=False
     )
+    # It is the service's copy of that memory, for a time when the same text held before.
+    split_from = models.UUIDField(null=True)
     # The spaces of the other sides of its open conflicts. It is disputed to who reads one of them.
     disputed_in = ArrayField(models.UUIDField(), default=list)
     # Of a message: a fact that it stated no longer holds. What replaced it, if in the same space.
@@ -169,6 +171,9 @@ class Memory(TenantModel, Wording):
                 fields=["superseded_by"],
                 condition=Q(superseded_by__isnull=False),
                 name="memory_superseded",
+            ),
+            models.Index(
+                fields=["split_from"], condition=Q(split_from__isnull=False), name="memory_split"
             ),
             models.Index(
                 fields=["fingerprint", "space", "subject"],

@@ -131,7 +131,7 @@ def delete_each(memory_ids: Sequence[str], *, actor: Actor) -> int:
             if memory_id not in found:
                 with item_of("memories", number):
                     raise access.no_such_memory(Permission.DELETE)
-        delete.destroy(found, "memory.deleted", actor=actor)
+        delete.destroy_as_asked(found, actor=actor)
     return len(found)
 
 
@@ -149,7 +149,7 @@ def delete_all(ids: dict[str, str], *, actor: Actor) -> int:
     while True:
         with tenant_transaction(actor.tenant.id):
             batch = list(locked[:_ROWS_PER_TRANSACTION])
-            delete.destroy(batch, "memory.deleted", actor=actor)
+            delete.destroy_as_asked(batch, actor=actor)
         if not batch:
             break
         count += len(batch)

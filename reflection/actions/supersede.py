@@ -98,6 +98,7 @@ def _split_off_past(memory: Memory, at: datetime, change: Memory, actor: Actor) 
 
     past = copy(memory)
     past.id, past.fingerprint, past.version = new_id(), None, 1
+    past.split_from = memory.id
     past.valid_to = past.superseded_by = past.compared_at = past.deduplicated_at = None
     if past.occurred_at > at:
         past.occurred_at = past.valid_from

@@ -32,17 +32,24 @@ def erase_subject(kind: SubjectKind, name: str, *, actor: Actor) -> Job:
     access.require(actor, Capability.ADMIN)
     with tenant_transaction(actor.tenant.id):
         # First, since the work that these wait for may itself be waiting for the subject.
+        deleted: Counter[str] = Counter()
         for path in settings.ON_ERASURE:
-            import_string(path)(access.SubjectName(kind, name), actor)
+            deleted += import_string(path)(access.SubjectName(kind, name), actor)
         subject = access.subject(actor, kind, name, lock=True)
         subject.name = None
         subject.save(update_fields=["name"])
         # These would still lead to the subject without its name.
         for model in (ApiKey, IdempotencyRecord, UserGroupMember):
-            model._default_manager.filter(model.erasure.rows_of(subject.id)).delete()
-        subject.members.all().delete()
+            deleted += purging.delete(
+                model._default_manager.filter(model.erasure.rows_of(subject.id))
+            )
+        deleted += purging.delete(subject.members.all())
         audit.record(actor, "subject.erasure_requested", subject.id, kind=kind)
-        return jobs.enqueue(actor, JOB, {"subject": str(subject.id)})
+        job = jobs.enqueue(actor, JOB, {"subject": str(subject.id)})
+        if deleted:
+            job.result = {"deleted": dict(deleted)}
+            job.save(update_fields=["result"])
+        return job
 
 
 def resume_erasures(*, actor: Actor) -> None:

@@ -1,5 +1,8 @@
 from datetime import timedelta
 
+from django.conf import settings
+from django.utils.module_loading import import_string
+
 from tenants import clock, idempotency, jobs, uploads
 from tenants.actions import deliveries, erasure
 from tenants.actors import Actor
@@ -19,6 +22,8 @@ def run(job: Job, actor: Actor) -> jobs.Payload:
         old_jobs, _ = Job.objects.filter(
             tenant=actor.tenant.id, finished_at__lte=now - JOBS_KEPT_FOR
         ).delete()
+        for path in settings.ON_HOUSEKEEPING:
+            import_string(path)(actor)
     erasure.resume_erasures(actor=actor)
     uploads.sweep(actor.tenant.id)
     old_deliveries = deliveries.prune(actor=actor)

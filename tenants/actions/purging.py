@@ -34,4 +34,4 @@ def delete(rows: QuerySet[Any]) -> Counter[str]:
 
 
 def _noun(label: str) -> str:
-    return str(apps.get_model(label)._meta.verbose_name_plural).replace(" ", "_")
+    return str(apps.get_model(label)._meta.verbose_name_plural).lower().replace(" ", "_")

@@ -77,7 +77,8 @@ def receipt_text(where: str, deleted: dict[str, int], is_done: bool) -> str:
         f"All is deleted. Receipt: {where}"
         if is_done
         else "All is hidden, and a worker will delete the rest. It may be waiting for an import, "
-        f"the storage for uploads, OpenSearch or Neo4j. Receipt: {where}"
+        "the storage for uploads, OpenSearch or Neo4j, or for a suspended tenant to be resumed. "
+        f"Receipt: {where}"
     )
     counts = (f"{count:>12,} {kind.replace('_', ' ')}" for kind, count in sorted(deleted.items()))
     return "\n".join([heading, *counts])

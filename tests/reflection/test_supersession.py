@@ -6,7 +6,7 @@ import pytest
 
 from memories.models import Memory
 from reflection.actions import clear, compare
-from tests.cast import ok
+from tests.cast import Cast, ok
 from tests.reflection.conflicting import (
     LYON,
     PARIS,
@@ -22,6 +22,8 @@ from tests.reflection.conflicting import (
     tell,
 )
 from tests.reflection.stages import finish
+from tests.transfer.importing import imported
+from tests.ways_in import whole
 
 
 def homes(cast, user_id="ann"):
@@ -115,6 +117,20 @@ def test_a_memory_posted_again_after_a_change_keeps_its_id_and_holds(cast):
     assert [each["id"] for each in cast.admin.search("moved", user_id="ann")] == [paris["id"]]
     assert cast.admin.recall("moved", user_id="ann", as_of=month(2)) == [TO_PARIS]
     assert cast.admin.recall("moved", user_id="ann", as_of=month(4)) == [TO_BERLIN]
+
+
+def test_deleting_such_a_memory_takes_the_copy_for_its_first_time(cast):
+    state(cast.admin, TO_PARIS, 1)
+    state(cast.admin, TO_BERLIN, 3), state(cast.admin, TO_PARIS, 5)
+    cast.run_jobs()
+    restored = Cast()
+    imported(restored, restored.admin, whole(cast.admin.get("/export")).content)
+    for tenant in (cast, restored):
+        assert len(tenant.rows(Memory, content=TO_PARIS)) == 2
+        [paris] = tenant.admin.search("moved", user_id="ann")
+        ok(tenant.admin.forget(paris))
+        tenant.run_jobs()
+        assert [(m.content, m.valid_to) for m in tenant.rows(Memory)] == [(TO_BERLIN, None)]
 
 
 def test_of_two_said_at_the_same_moment_the_change_wins(cast):

@@ -258,6 +258,7 @@ def test_the_command_erases_with_no_worker_even_in_a_suspended_tenant(cast):
     commands.run("suspendtenant", cast.slug)
     receipt = commands.run("eraseuser", cast.slug, MARKER)
     assert (receipt["finished"], receipt["deleted"]["memories"]) == (True, 3)
+    assert (receipt["deleted"]["api_keys"], receipt["deleted"]["idempotency_records"]) == (1, 2)
     assert cast.tables_with(MARKER) == set()
     assert "1 subjects" in commands.printed("eraseuser", cast.slug, "club", "--user-group")
 

@@ -1,8 +1,10 @@
 from datetime import timedelta
 
-from tenants import clock, jobs
+from tenants import clock, job_runner, jobs
 from tenants.models import IdempotencyRecord, Job
 from tests.cast import later, ok
+from tests.transfer.importing import imported, upload
+from transfer.models import Import
 
 
 def keep_house(cast):
@@ -34,3 +36,12 @@ def test_an_erasure_whose_job_failed_is_resumed(cast):
         Job.objects.update(status="failed", finished_at=clock.now())
     keep_house(cast)
     assert cast.tables_with("zqxmarker") == set()
+
+
+def test_an_imports_report_is_deleted_after_thirty_days_unless_it_still_waits(cast):
+    imported(cast, cast.admin, [{"content": "Likes tea"}])
+    waiting = ok(upload(cast.admin, [{"content": "Keeps bees"}]))
+    with later(days=31):
+        jobs.enqueue_for_period(cast.tenant_id, "housekeeping", timedelta(hours=1))
+        job_runner.run_next(cast.tenant_id, ["periodic"])
+    assert [str(each.id) for each in cast.rows(Import)] == [waiting["id"]]

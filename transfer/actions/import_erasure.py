@@ -1,12 +1,14 @@
 """What erasing a subject does to imports. Any file or report may hold their words."""
 
 import re
+from collections import Counter
 from datetime import datetime
 
 from django.db.models import Q
 
 from tenants import access
 from tenants.access import SubjectName
+from tenants.actions import purging
 from tenants.actors import Actor
 from tenants.models import SubjectKind
 from tenants.rls import tenant_transaction
@@ -16,7 +18,7 @@ from transfer.models import Import, ImportPiece
 _STOPPED = "It stopped before the end."
 
 
-def on_erasure(subject: SubjectName, actor: Actor) -> None:
+def on_erasure(subject: SubjectName, actor: Actor) -> Counter[str]:
     ours = Import.objects.filter(tenant=actor.tenant.id)
     option = "user_id" if subject.kind == SubjectKind.USER else "user_group"
     theirs = access.about(subject) | Q(options__contains={option: subject.name})
@@ -34,7 +36,7 @@ def on_erasure(subject: SubjectName, actor: Actor) -> None:
             record.withhold_name()
         if record.finished_at is None or before != (record.name, record.errors, record.fault):
             record.save(update_fields=["name", "errors", "fault", "erased"])
-    ours.filter(theirs).delete()
+    return purging.delete(ours.filter(theirs))
 
 
 def keeps_a_file_from_before(asked_at: datetime, actor: Actor) -> bool:

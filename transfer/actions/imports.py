@@ -87,8 +87,7 @@ def _draft(source: Source, options: ImportOptions, actor: Actor) -> Import:
 def _earlier(new: Import) -> Import | None:
     """The same import, if it did not get to the end."""
     sql.rows(_TAKE_TURNS, [str(new.tenant_id)])
-    ours = Import.objects.filter(tenant=new.tenant_id)
-    ours.filter(updated_at__lt=clock.now() - KEPT_FOR).delete()
+    ours = Import.objects.filter(tenant=new.tenant_id, updated_at__gte=clock.now() - KEPT_FOR)
     same = ours.filter(identity=new.identity).exclude(finished_at__isnull=False, fault="")
     if earlier := same.select_for_update(no_key=True).first():
         earlier.name = new.name  # an erasure may have withheld it
@@ -152,6 +151,12 @@ def delete_import(import_id: UUID, *, actor: Actor) -> None:
         audit.record(actor, "import.deleted", record.id)
         import_files.drop(record)
         record.delete()
+
+
+def delete_old(actor: Actor) -> None:
+    """In the open transaction. Their reports quote their files."""
+    old = Import.objects.filter(tenant=actor.tenant.id, updated_at__lt=clock.now() - KEPT_FOR)
+    old.exclude(job__in=jobs.open_jobs(actor.tenant.id, JOB)).delete()
 
 
 def erased_mark(subject: SubjectName) -> str:

@@ -209,11 +209,12 @@ def lineage(batch: Batch[records.Lineage]) -> None:
         if record.superseded_by and of.valid_to is None:
             raise Invalid("The memory has no valid_to, so it still holds.", field="superseded_by")
         of.origin, of.outdated_by = record.origin, record.outdated_by
+        of.split_from = record.split_from
         of.superseded_by_id = of.superseded_by_id or record.superseded_by
         return of
 
     linked = batch.each(link)
-    Memory.objects.bulk_update(linked, ["origin", "outdated_by", "superseded_by"])
+    Memory.objects.bulk_update(linked, ["origin", "outdated_by", "superseded_by", "split_from"])
     for each in linked:
         index.refresh(each)
 

@@ -127,7 +127,7 @@ def _memories(reading: Reading) -> Iterator[Entry]:
         memories.Source, chosen.of_memories(MemorySource, "memory", "source")
     )
 
-    others = ("origin", "superseded_by", "outdated_by")
+    others = ("origin", "superseded_by", "outdated_by", "split_from")
     links: Fields = {name: reading.if_exported(name) for name in others}
     linked = chosen.memories.exclude(**dict.fromkeys(links))
     for fields in reading.fields(memories.Lineage, linked, memory_id="id", **links):

@@ -177,6 +177,7 @@ class Lineage(Record):
     origin: Id | None = None
     superseded_by: Id | None = None
     outdated_by: Id | None = None
+    split_from: Id | None = None
 
 
 class UploadPart(Record):
