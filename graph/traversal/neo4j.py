@@ -7,7 +7,7 @@ import threading
 from collections.abc import Collection, Mapping, Sequence
 from typing import Any
 from urllib.parse import unquote, urlsplit
-from uuid import UUID
+from uuid import UUID, uuid5
 
 from django.conf import settings
 from neo4j import GraphDatabase
@@ -48,7 +48,7 @@ class MemorysiteProjection(Projected):
 
 
 class MemorysiteFeed(Projected):
-    """A tenant's last write."""
+    """A tenant's last write. It outlasts the tenant, so its key is a digest of the id."""
 
     version = IntegerProperty()
 
@@ -185,7 +185,7 @@ def write(
             own = {"key": key, "projection": projection.hex, "uid": str(uid), "tenant": str(tenant)}
             fields = document | own | {"subject": subject, "object": object_}
             rows.append(MemorysiteRelation.deflate(fields))
-    [feed] = _keys(projection, [tenant])
+    [feed] = _keys(projection, [uuid5(projection, tenant.hex)])
     with db.write_transaction:
         [(last_version,)] = _run(_LOCK_FEED, key=feed, projection=projection.hex)
         if version < (last_version or 0):
