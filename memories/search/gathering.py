@@ -110,7 +110,7 @@ class Gathering:
         return store.within(self.reach, all_users=self.request.all_users)
 
     def _through_shelves(self, shelf_ids: list[int]) -> Scan | None:
-        proposed = shelves.propose(
+        seeds, population = shelves.propose(
             shelf_ids,
             self.query,
             self.vector,
@@ -118,7 +118,7 @@ class Gathering:
             by_keyword=self._ask_engine,
             actor=self.actor,
         )
-        return self._widened(*proposed, unshelved=True) if proposed else None
+        return self._widened(seeds, population, unshelved=True)
 
     def _widened(
         self, seeds: list[UUID], population: Population, *, unshelved: bool

@@ -26,11 +26,14 @@ _POSTINGS = 1_000
 _DATED = 150
 # People tell of a thing in the days after it.
 _DAYS_AFTER = 3
+# A walk that has met this many points of other shelves seldom finds its own.
+_WALK = 2_000
 
 # Whatever the statistics say, each list must be read in its index's order and then cut off.
 _WIDELY = f"""
     SELECT set_config('hnsw.iterative_scan', 'relaxed_order', true),
-        set_config('hnsw.ef_search', '{SEEDS}', true), set_config('enable_sort', 'off', true)
+        set_config('hnsw.ef_search', '{SEEDS}', true), set_config('enable_sort', 'off', true),
+        set_config('hnsw.max_scan_tuples', '{_WALK}', true)
 """
 # `shelf + 0` keeps the planner from sorting the whole shelf through a B-tree. A shelf that has
 # shrunk to less than a sample is not sought in the graph, where the search for more would go on.
@@ -71,6 +74,14 @@ _LOOK_UP = f"""
         ) AS dated
     )
 """
+_SORTING = "SELECT set_config('enable_sort', 'on', true)"
+# `+ 0` keeps the planner off the graph.
+_NEAREST_OF_ALL = """
+    SELECT string_agg(uuid_send(memory_id), '') FROM (
+        SELECT memory_id FROM memories_point WHERE shelf = %(shelf)s AND place IS NOT NULL
+        ORDER BY (place <#> %(place)s::halfvec) + 0 LIMIT %(seeds)s
+    ) AS nearest
+"""
 _ID = np.dtype("S16")  # bytes sort as UUIDs do, and so by age
 _SAMPLED = np.dtype([("id", _ID), ("lot", ">f8"), ("product", ">f8")])
 
@@ -97,12 +108,10 @@ def propose(
     *,
     by_keyword: Callable[[Population], list[UUID] | None],
     actor: Actor,
-) -> tuple[list[UUID], Population] | None:
-    """The postings choose by keyword if `by_keyword` gives None. None if the graph fails."""
+) -> tuple[list[UUID], Population]:
+    """The postings choose by keyword if `by_keyword` gives None."""
     terms = keywords.weightiest(query.terms)
     proposals = [_look_up(shelf, query, terms, vector, count, actor) for shelf in shelves]
-    if vector is not None and any(len(p.nearest) < min(count, p.size) for p in proposals):
-        return None  # the walk through the graph never reached that shelf
     population = _population(proposals, terms)
     lists = [ids for each in proposals for ids in (each.nearest, each.dated)]
     if (matching := by_keyword(population)) is None:
@@ -129,6 +138,9 @@ def _look_up(
     )
     sample = np.frombuffer(sampled or b"", _SAMPLED)
     size = len(sample) if len(sample) < _SAMPLE else max(_SAMPLE / sample["lot"].max(), _SAMPLE)
+    if vector is not None and len(sample) == _SAMPLE and len(_ids(nearest)) < count:
+        # The walk was stranded in another shelf's region.
+        [(nearest,)] = tenant_rows(actor.tenant.id, _NEAREST_OF_ALL, parameters, after=_SORTING)
     holders = [_ids(each) for each in postings]
     return _Proposal(
         size,

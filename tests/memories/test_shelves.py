@@ -89,6 +89,14 @@ def test_a_reply_is_found_by_its_question_and_a_day_by_its_date(large, rows_read
     assert max(rows_read) < SIZE / 2
 
 
+def test_a_walk_that_falls_short_costs_neither_the_answer_nor_a_scan(large, rows_read, monkeypatch):
+    stranded = shelves._WIDELY.replace("relaxed_order", "off").replace(f"'{shelves.SEEDS}'", "'1'")
+    monkeypatch.setattr(shelves, "_WIDELY", stranded)
+    found = large.recall("marquee blew over", mode="vector")
+    assert (found[0], len(found)) == (WEDDING, 10)
+    assert shelves.SEEDS <= max(rows_read) < SIZE / 2
+
+
 def test_a_narrow_filter_still_fills_top_k(large):
     found = large.recall(large.questions[0], tags=["invoice"])
     assert [text.split()[0] for text in found] == ["Invoice"] * 10
