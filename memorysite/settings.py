@@ -190,10 +190,18 @@ UNFOLD = {
     },
 }
 
+REDIS_TRANSPORT_OPTIONS = {
+    "socket_connect_timeout": 1,
+    "socket_timeout": 5,
+    "max_retries": 0,
+    # An acknowledgement that the broker missed would hold one of a worker's places for good.
+    # The sweep makes up for the wake-ups of a worker that died.
+    "ack_emulation": False,
+}
 CELERY_BROKER_URL = CONFIG.redis_url or "filesystem://localhost"
 CELERY_BROKER_TRANSPORT = None if CONFIG.redis_url else "memorysite.broker:Transport"
 CELERY_BROKER_TRANSPORT_OPTIONS: dict[str, Any] = (
-    {"socket_connect_timeout": 1, "socket_timeout": 5, "max_retries": 0}
+    REDIS_TRANSPORT_OPTIONS
     if CONFIG.redis_url
     else {
         "data_folder_in": str(CONFIG.broker_folder),
