@@ -12,7 +12,7 @@ from memories import access, index, language_models
 from memories.actions import delete, documents
 from memories.actions.drafts import draft
 from memories.chat import ChatModel
-from memories.documents import reading
+from memories.documents import confinement
 from memories.documents.chunks import Chunk, chunks_of, passages_of
 from memories.documents.formats import Format
 from memories.encoding import Encoded
@@ -61,7 +61,7 @@ def _claim(job: Job, actor: Actor) -> Document | None:
 def _replace_text(document: Document, upload: Upload, job: Job, actor: Actor) -> None:
     try:
         data = b"".join(uploads.chunks(upload.stored_as) if upload.stored_as else [upload.data])
-        found = reading.read(data, Format(document.format))
+        found = confinement.read(data, Format(document.format))
         texts = actor.tenant.redaction.of_blocks([block.text for block in found.blocks])
         pairs = zip(found.blocks, texts, strict=True)
         chunks = chunks_of([replace(block, text=text) for block, text in pairs if text.strip()])

@@ -9,6 +9,9 @@ from enum import Enum, auto
 from memories.documents import refusals
 
 CELL_SEPARATOR = " | "
+# Of a list item and of a table's cell, so that a number in the markup cannot make the text huge.
+DEEPEST_INDENT = 8
+WIDEST_SPAN = 20
 _SLICE = 200_000
 
 # Controls, lone surrogates, non-characters, soft hyphens and marks of no width.
@@ -69,6 +72,11 @@ def _shortened(padding: re.Match[str]) -> str:
 
 def one_line(text: str) -> str:
     return " ".join(text.split())
+
+
+def whole_number(attribute: str, default: int = 0) -> int:
+    value = attribute.strip()
+    return int(value) if value.isdecimal() and len(value) < 10 else default
 
 
 def table(rows: Iterable[Iterable[str]]) -> Block:

@@ -11,15 +11,22 @@ from contextlib import suppress
 from lxml import etree
 
 from memories.documents import refusals
-from memories.documents.blocks import Block, Reading, Shape, one_line, table
+from memories.documents.blocks import (
+    DEEPEST_INDENT,
+    WIDEST_SPAN,
+    Block,
+    Reading,
+    Shape,
+    one_line,
+    table,
+    whole_number,
+)
 
 Element = etree._Element
 
 _MAIN_PART = re.compile(r"word/document\d*\.xml")
 _HEADING_STYLE = re.compile(r"heading ?([1-9])", re.IGNORECASE)
 _BODY_TEXT_LEVEL = 9
-_DEEPEST_INDENT = 8
-_WIDEST_SPAN = 20
 _CHARACTERS = {"tab": " ", "br": "\n", "cr": "\n", "noBreakHyphen": "-", "p": " "}
 # Deleted text, the second copy of each text box, and pronunciation guides.
 _UNSEEN = ("{*}del", "{*}moveFrom", "{*}Fallback", "{*}rt", "{*}pPrChange", "{*}rPrChange")
@@ -102,7 +109,7 @@ class _Reader:
                 merged = cell.find("{*}tcPr/{*}vMerge")
                 continues = merged is not None and _attribute(merged, "val") != "restart"
                 cells += above[len(cells) : len(cells) + 1] if continues else [_text(cell)]
-                cells += [""] * (min(_whole(_value(cell, "tcPr/gridSpan")), _WIDEST_SPAN) - 1)
+                cells += [""] * (min(whole_number(_value(cell, "tcPr/gridSpan")), WIDEST_SPAN) - 1)
             lines.append(cells)
         if (block := table(lines)).text:
             yield block
@@ -114,9 +121,9 @@ class _Reader:
         list_id = _inherited(lineage, "pPr/numPr/numId")
         if list_id in ("", "0"):
             return Block(Shape.PARAGRAPH, text)
-        depth = min(_whole(_inherited(lineage, "pPr/numPr/ilvl")), _DEEPEST_INDENT)
+        depth = min(whole_number(_inherited(lineage, "pPr/numPr/ilvl")), DEEPEST_INDENT)
         self._counts[list_id, depth] += 1
-        for deeper in range(depth + 1, _DEEPEST_INDENT + 1):
+        for deeper in range(depth + 1, DEEPEST_INDENT + 1):
             del self._counts[list_id, deeper]
         is_bullet = self._list_formats.get(list_id, {}).get(str(depth), "bullet") == "bullet"
         mark = "-" if is_bullet else f"{self._counts[list_id, depth]}."
@@ -138,7 +145,7 @@ def _heading_level(lineage: list[Element]) -> int:
         # A style's id is translated, but its name is not.
         name = _value(element, "name") or _value(element, "pPr/pStyle")
         if outline := _value(element, "pPr/outlineLvl"):
-            return _whole(outline) + 2 if _whole(outline) < _BODY_TEXT_LEVEL else 0
+            return whole_number(outline) + 2 if whole_number(outline) < _BODY_TEXT_LEVEL else 0
         if named := _HEADING_STYLE.fullmatch(name):
             return int(named[1]) + 1
         if name.lower() == "title":
@@ -192,7 +199,3 @@ def _value(element: Element, path: str) -> str:
 
 def _inherited(lineage: list[Element], path: str) -> str:
     return next(filter(None, (_value(element, path) for element in lineage)), "")
-
-
-def _whole(value: str) -> int:
-    return int(value) if value.isdecimal() and len(value) < 10 else 0

@@ -7,7 +7,17 @@ from dataclasses import dataclass
 from lxml import etree
 
 from memories.documents import refusals
-from memories.documents.blocks import Block, Reading, Shape, clean, one_line, table
+from memories.documents.blocks import (
+    DEEPEST_INDENT,
+    WIDEST_SPAN,
+    Block,
+    Reading,
+    Shape,
+    clean,
+    one_line,
+    table,
+    whole_number,
+)
 from memories.documents.decoding import decode
 
 _HEADINGS = ("h1", "h2", "h3", "h4", "h5", "h6")
@@ -37,8 +47,6 @@ _EARLY_END = re.compile(r"</(?:body|html)\s*>", re.IGNORECASE)
 # libxml2 would take the rest of the page for the content of an XHTML <script/>.
 _SELF_CLOSED = re.compile(r"<(script|style|title|iframe|textarea)\b[^<>]*/>", re.IGNORECASE)
 _SPACES = re.compile(r"\s+")
-_WIDEST_SPAN = 20
-_DEEPEST_INDENT = 8
 
 
 def read(data: bytes) -> Reading:
@@ -122,7 +130,7 @@ class _Walk:
             self._text.append(_SPACES.sub(" ", text))
 
     def _next_mark(self) -> str:
-        indent = "  " * min(len(self._lists) - 1, _DEEPEST_INDENT)
+        indent = "  " * min(len(self._lists) - 1, DEEPEST_INDENT)
         if not self._lists or (number := self._lists[-1].next_number) is None:
             return f"{indent}- "
         self._lists[-1].next_number = number + 1
@@ -170,8 +178,8 @@ def _rows(element: etree._Element) -> Iterator[list[str]]:
             while above := spanning.get(len(cells)):
                 cells.append(above.pop())
             text = _flat(cell)
-            spanning[len(cells)] = [text] * (min(_number(cell, "rowspan"), _WIDEST_SPAN) - 1)
-            cells += [text] + [""] * (min(_number(cell, "colspan"), _WIDEST_SPAN) - 1)
+            spanning[len(cells)] = [text] * (min(_number(cell, "rowspan"), WIDEST_SPAN) - 1)
+            cells += [text] + [""] * (min(_number(cell, "colspan"), WIDEST_SPAN) - 1)
         while above := spanning.get(len(cells)):
             cells.append(above.pop())
         yield cells
@@ -190,5 +198,4 @@ def _flat(element: etree._Element) -> str:
 
 
 def _number(element: etree._Element, attribute: str) -> int:
-    value = element.get(attribute, "").strip()
-    return int(value) if value.isdecimal() and len(value) < 10 else 1
+    return whole_number(element.get(attribute, ""), 1)

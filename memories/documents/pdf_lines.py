@@ -1,60 +1,63 @@
-"""A program that reads a PDF from standard input, and prints its lines as JSON.
-
-PDFium is not thread-safe, and a file can crash it, stall it or make it take all memory. In a
-process of its own that costs one document, and not the worker with every tenant's jobs.
-Its arguments are the most pages and the most characters to accept.
-"""
+"""The lines of a PDF, from the characters that PDFium finds on its pages."""
 
 import ctypes
-import json
 import math
-import resource
+import re
 import sys
 from collections.abc import Iterator
-from contextlib import closing, suppress
+from contextlib import closing
 
 import pypdfium2 as pdfium
 import pypdfium2.raw as raw
 
-MEMORY_BYTES = 2 * 1024**3
+from memories.documents import refusals
+from memories.documents.blocks import clean, one_line
+from memories.documents.pdf_page import Line, Page
+from tenants import limits
+
 # From the start of one character to the start of the next, in units of the font's size.
 COLUMN_GAP = 2.3
 # PDFium puts this for a hyphen that ends a line, and leaves the line break out.
 _END_HYPHEN = 2
 _BOLD_WEIGHT = 600
+# Word's bullets are private characters of the Symbol and Wingdings fonts.
+_PRIVATE_BULLET = re.compile("^[\x7f\uf0a7\uf0b7\uf0d8\uf0fc]")
+_DOT_LEADER = re.compile(r"(?: ?\.){5,} ?(?=\w)")
+# A tab follows the mark of a list item or the number of a section, and makes no table of it.
+_LONE_MARK = re.compile(r"\W|\(?\w{1,3}[.)]|\d+(?:\.\d+)+\.?")
 
 Character = tuple[int, str]
 
 
-def main(most_pages: int, most_characters: int) -> dict[str, object]:
+def pages_of(data: bytes) -> list[Page]:
+    pages, characters = [], 0
     try:
-        document = pdfium.PdfDocument(sys.stdin.buffer.read())
-        if len(document) > most_pages:
-            return {"fault": "pages"}
-        pages, characters = [], 0
-        for number in range(len(document)):
-            with closing(document[number]) as page, closing(page.get_textpage()) as text:
-                characters += text.count_chars()
-                if characters > most_characters:
-                    return {"fault": "characters"}
-                pages.append(_page(page, text))
+        with closing(pdfium.PdfDocument(data)) as document:
+            if len(document) > limits.DOCUMENT_PAGES:
+                raise refusals.too_large(limits.DOCUMENT_PAGES, "pages")
+            for number in range(len(document)):
+                with closing(document[number]) as page, closing(page.get_textpage()) as text:
+                    characters += text.count_chars()
+                    refusals.check_length(characters)
+                    pages.append(_page(page, text))
     except pdfium.PdfiumError as error:
         is_locked = error.err_code in (raw.FPDF_ERR_PASSWORD, raw.FPDF_ERR_SECURITY)
-        return {"fault": "encrypted" if is_locked else "corrupt"}
-    return {"pages": pages}
+        raise (refusals.encrypted() if is_locked else refusals.corrupt("PDF file")) from None
+    return pages
 
 
-def _page(page: pdfium.PdfPage, text: pdfium.PdfTextPage) -> dict[str, object]:
+def _page(page: pdfium.PdfPage, text: pdfium.PdfTextPage) -> Page:
     left, bottom, right, top = page.get_bbox()
     pictured = 0.0
     for image in page.get_objects([raw.FPDF_PAGEOBJ_IMAGE]):
         x0, y0, x1, y1 = image.get_bounds()
         pictured += (x1 - x0) * (y1 - y0)
-    return {
-        "lines": [_line(text.raw, characters, bottom, top) for characters in _lines(text)],
-        "is_blank": raw.FPDFPage_CountObjects(page) == 0,
-        "is_pictured": pictured > (right - left) * (top - bottom) / 2,
-    }
+    lines = (_line(text.raw, words, bottom, top) for words in _lines(text))
+    return Page(
+        lines=[line for line in lines if line.cells],
+        is_blank=raw.FPDFPage_CountObjects(page) == 0,
+        is_pictured=pictured > (right - left) * (top - bottom) / 2,
+    )
 
 
 def _lines(text: pdfium.PdfTextPage) -> Iterator[list[list[Character]]]:
@@ -75,7 +78,7 @@ def _lines(text: pdfium.PdfTextPage) -> Iterator[list[list[Character]]]:
             words = [[]]
 
 
-def _line(handle: object, words: list[list[Character]], bottom: float, top: float) -> object:
+def _line(handle: object, words: list[list[Character]], bottom: float, top: float) -> Line:
     # Not the first character or the last, which may be a bullet or a footnote's mark.
     typical = max(words, key=len)[0][0]
     matrix = raw.FS_MATRIX()
@@ -98,15 +101,21 @@ def _line(handle: object, words: list[list[Character]], bottom: float, top: floa
         cells[-1].append("".join(character for _, character in word))
         end = place(word[-1][0])[0]
     baseline = place(typical)[1]
-    return {
-        "cells": [_paired(" ".join(cell)) for cell in cells],
-        "size": round(abs(size), 1),
-        "is_bold": all(_is_bold(handle, word[0][0]) for word in (words[0], words[-1])),
-        "left": place(words[0][0][0])[0],
-        "right": end,
-        "baseline": baseline,
-        "height": (baseline - bottom) / (top - bottom or 1),
-    }
+    return Line(
+        cells=_tidied([_paired(" ".join(cell)) for cell in cells]),
+        size=round(abs(size), 1),
+        is_bold=all(_is_bold(handle, word[0][0]) for word in (words[0], words[-1])),
+        left=place(words[0][0][0])[0],
+        right=end,
+        baseline=baseline,
+        height=(baseline - bottom) / (top - bottom or 1),
+    )
+
+
+def _tidied(cells: list[str]) -> list[str]:
+    cleaned = (one_line(clean(_PRIVATE_BULLET.sub("•", cell))) for cell in cells)
+    cells = [part for cell in cleaned for part in _DOT_LEADER.split(cell) if part]
+    return [" ".join(cells)] if len(cells) == 2 and _LONE_MARK.fullmatch(cells[0]) else cells
 
 
 def _is_bold(handle: object, index: int) -> bool:
@@ -120,9 +129,3 @@ def _is_bold(handle: object, index: int) -> bool:
 def _paired(text: str) -> str:
     """A character beyond the basic plane arrives as two surrogates. A lone one is dropped."""
     return text.encode("utf-16", "surrogatepass").decode("utf-16", "ignore")
-
-
-if __name__ == "__main__":
-    with suppress(ValueError, OSError):  # macOS does not take this limit
-        resource.setrlimit(resource.RLIMIT_AS, (MEMORY_BYTES, MEMORY_BYTES))
-    json.dump(main(*map(int, sys.argv[1:])), sys.stdout)

@@ -3,11 +3,10 @@
 import re
 from collections import Counter
 from collections.abc import Sequence
+from dataclasses import dataclass, replace
 from functools import cached_property
 
-from pydantic import BaseModel, field_validator
-
-from memories.documents.blocks import CELL_SEPARATOR, clean, one_line
+from memories.documents.blocks import CELL_SEPARATOR
 
 # As a share of the page's height.
 _MARGIN = 0.1
@@ -16,14 +15,10 @@ _PAGE_NUMBER = re.compile(
     r"|(?:^|[|·•–—-] )\d{1,4}(?: ?(?:of|/) ?\d+)?(?:$| [|·•–—-])|^[ivx]{1,5}$",
     re.IGNORECASE,
 )
-# Word's bullets are private characters of the Symbol and Wingdings fonts.
-_PRIVATE_BULLET = re.compile("^[\x7f\uf0a7\uf0b7\uf0d8\uf0fc]")
-_DOT_LEADER = re.compile(r"(?: ?\.){5,} ?(?=\w)")
-# A tab follows the mark of a list item or the number of a section, and makes no table of it.
-_LONE_MARK = re.compile(r"\W|\(?\w{1,3}[.)]|\d+(?:\.\d+)+\.?")
 
 
-class Line(BaseModel):
+@dataclass(frozen=True)
+class Line:
     cells: list[str]  # more than one where wide gaps divide it
     size: float
     is_bold: bool
@@ -32,29 +27,16 @@ class Line(BaseModel):
     baseline: float
     height: float  # 0 at the foot of the page, 1 at its top
 
-    @field_validator("cells")
-    @classmethod
-    def _cleaned(cls, cells: list[str]) -> list[str]:
-        cleaned = (one_line(clean(_PRIVATE_BULLET.sub("•", cell))) for cell in cells)
-        cells = [part for cell in cleaned for part in _DOT_LEADER.split(cell) if part]
-        if len(cells) == 2 and _LONE_MARK.fullmatch(cells[0]):
-            return [" ".join(cells)]
-        return cells
-
     @cached_property
     def text(self) -> str:
         return CELL_SEPARATOR.join(self.cells)
 
 
-class Page(BaseModel):
+@dataclass(frozen=True)
+class Page:
     lines: list[Line]
     is_blank: bool
     is_pictured: bool  # images cover most of it
-
-    @field_validator("lines")
-    @classmethod
-    def _with_text(cls, lines: list[Line]) -> list[Line]:
-        return [line for line in lines if line.cells]
 
     @property
     def text(self) -> str:
@@ -78,7 +60,7 @@ def without_running_lines(pages: Sequence[Page]) -> list[Page]:
                 kept.append(line)
             if key and key in running:
                 said.add(key[0])
-        result.append(page.model_copy(update={"lines": kept}))
+        result.append(replace(page, lines=kept))
     return result
 
 

@@ -1,4 +1,4 @@
-"""One way in to the readers."""
+"""One way in to the readers. Jobs come through `confinement`."""
 
 from dataclasses import replace
 from importlib import import_module
@@ -7,7 +7,7 @@ from memories.documents import refusals
 from memories.documents.blocks import Reading, clean
 from memories.documents.formats import Format
 
-# Imported on first use, so that the web process never loads a parser.
+# Imported on first use, so that a process loads only the parser that it needs.
 _READERS = {
     Format.TEXT: "plain",
     Format.MARKDOWN: "markdown",

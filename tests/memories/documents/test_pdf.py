@@ -1,5 +1,3 @@
-from concurrent.futures import ThreadPoolExecutor
-
 from reportlab.lib.pdfencrypt import StandardEncryption
 from reportlab.pdfbase import pdfmetrics
 from reportlab.pdfbase.cidfonts import UnicodeCIDFont
@@ -90,10 +88,3 @@ def test_pages_without_text_are_reported():
 def test_a_file_that_opens_without_a_password_is_read():
     data = pdf(["Open to all."], encrypt=StandardEncryption("", "owner", canPrint=0))
     assert sections(data) == [("", "Open to all.")]
-
-
-def test_threads_can_read_at_once():
-    texts = [f"Report {n} is ready." for n in range(4)]
-    with ThreadPoolExecutor(4) as pool:
-        found = list(pool.map(sections, [pdf([text]) for text in texts]))
-    assert found == [[("", text)] for text in texts]
