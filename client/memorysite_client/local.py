@@ -28,8 +28,8 @@ LOG_FILE = "up.log"
 _STARTED_LOCK = "started.lock"
 # Held by any `memorysite up`, whoever started it.
 _UP_LOCK = "up.lock"
-# In a program that uses the SDK these name that program's own stores, which we must not migrate.
-_NOT_OURS = ("DATABASE_URL", "REDIS_URL")
+# In a program that uses the SDK these name that program's own stores, which we must not write to.
+_NOT_OURS = ("DATABASE_URL", "REDIS_URL", "OPENSEARCH_URL", "NEO4J_URL")
 
 
 def start(*, timeout: float = START_SECONDS) -> Address:
@@ -118,12 +118,13 @@ def _launch(home: Path, lock: TextIO) -> None:
             "No service runs here, and the `memorysite` command is not installed. "
             "Install the server package, or give the client the address of a service."
         )
-    environment = {name: value for name, value in os.environ.items() if name not in _NOT_OURS}
+    # The service reads its variables in any case.
+    inherited = {name: value for name, value in os.environ.items() if name.upper() not in _NOT_OURS}
     with open(home / LOG_FILE, "wb", opener=lambda name, how: os.open(name, how, 0o600)) as log:
         try:
             process = subprocess.Popen(
                 [command, "up", "--hold-credentials"],
-                env=environment | {HOME_VARIABLE: str(home)},
+                env=inherited | {HOME_VARIABLE: str(home)},
                 stdin=subprocess.DEVNULL,
                 stdout=log,
                 stderr=log,

@@ -7,6 +7,7 @@ import sys
 
 import pytest
 
+from memorysite import config
 from memorysite.runtime import roster
 from memorysite_client import AsyncClient, Client, NotStarted, local
 from tests.service import PATIENCE_SECONDS, Installation
@@ -32,8 +33,10 @@ def installation(tmp_path, monkeypatch):
 
 
 def test_two_programs_at_once_start_one_service_that_outlives_them(installation, parser):
-    # A program's own database must not become the service's.
-    environment = installation.environment | {"DATABASE_URL": "sqlite:///the-programs-own.db"}
+    # A program's own stores must not become the service's, which would not start with these.
+    stores = [name for name in config.variables() if not name.startswith(config.PREFIX)]
+    its_own = dict.fromkeys([*stores, *map(str.lower, stores)], "sqlite:///the-programs-own.db")
+    environment = installation.environment | its_own
     programs = [
         subprocess.Popen(
             [sys.executable, "-c", PROGRAM, text],
