@@ -9,9 +9,10 @@ from functools import update_wrapper, wraps
 from types import MethodType
 from typing import Any, Concatenate, Generic, ParamSpec, TypeVar, cast, overload
 
+from memorysite_client.answers import Item
 from memorysite_client.calls import Call
 from memorysite_client.links import AsyncLink, Steps, SyncLink
-from memorysite_client.paging import AsyncPager, Item, Listing, Pager
+from memorysite_client.paging import AsyncPager, Listing, Pager
 
 P = ParamSpec("P")
 T = TypeVar("T")

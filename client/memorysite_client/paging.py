@@ -2,13 +2,11 @@
 
 from collections.abc import AsyncIterator, Iterator
 from dataclasses import dataclass
-from typing import Any, Generic, TypeVar, cast
+from typing import Any, Generic, cast
 
 from memorysite_client import calls
-from memorysite_client.answers import Answer, Page
+from memorysite_client.answers import Item, Page
 from memorysite_client.links import AsyncLink, SyncLink
-
-Item = TypeVar("Item", bound=Answer)
 
 
 @dataclass(frozen=True)
