@@ -20,8 +20,7 @@ from pydantic import (
 )
 from pydantic_settings import BaseSettings, NoDecode, SettingsConfigDict
 
-from memories import rerankers
-from memories.embedders import DEFAULT_EMBEDDER, canonical_name
+from memories import embedders, rerankers
 from memories.extraction import parser as parsers
 from memorysite.runtime.home import APPLICATION_ROLE, DATABASE_NAME, OWNER_ROLE, SOCKET_PORT, Home
 from tenants import mail_server, model_choice, quotas, targets
@@ -90,10 +89,10 @@ class Config(BaseSettings):
     opensearch_url: str | None = Field(default=None, validation_alias="OPENSEARCH_URL", repr=False)
     neo4j_url: str | None = Field(default=None, validation_alias="NEO4J_URL", repr=False)
     upload_storage: Annotated[UploadStorage | None, NoDecode] = Field(default=None, repr=False)
-    embedder: str = DEFAULT_EMBEDDER
+    embedder: Annotated[str, AfterValidator(embedders.canonical_name)] = embedders.DEFAULT_EMBEDDER
     reranker: Annotated[str, AfterValidator(rerankers.canonical_name)] | None = None
     rerank_seconds: float = Field(default=1, gt=0, le=30)
-    parser: str = parsers.DEFAULT_PARSER
+    parser: Annotated[str, AfterValidator(parsers.canonical_name)] = parsers.DEFAULT_PARSER
     session_tokens: int = Field(default=2000, ge=100)
     llm_model: Annotated[str, AfterValidator(model_choice.check_model)] | None = None
     llm_base_url: Annotated[str, AfterValidator(model_choice.check_base_url)] = ""
@@ -209,16 +208,6 @@ class Config(BaseSettings):
         if url is not None and not _PUBLIC_URL.fullmatch(url := url.lower().removesuffix("/")):
             raise ValueError("it must look like https://memory.example.com, with no path")
         return url
-
-    @field_validator("embedder")
-    @classmethod
-    def _check_embedder(cls, name: str) -> str:
-        return canonical_name(name)
-
-    @field_validator("parser")
-    @classmethod
-    def _check_parser(cls, name: str) -> str:
-        return parsers.canonical_name(name)
 
     @field_validator("log_level", mode="before")
     @classmethod

@@ -1,3 +1,5 @@
+"""The web process: Django, with what it needs of a request's body before and after."""
+
 import gc
 import io
 import os
@@ -23,8 +25,9 @@ metering.keep_flushing()
 # What is loaded by now stays for good, and each full collection would walk through all of it.
 gc.freeze()
 
+_MEGABYTE = 1 << 20
 _MEGABYTES_DRAINED = 64
-_LARGE_BYTES = 1 << 20
+_LARGE_BYTES = _MEGABYTE
 _seats = seats.Seats(thread_share.SEATS)
 
 
@@ -34,6 +37,7 @@ def application(environ: dict[str, Any], start_response: "StartResponse") -> Ite
         body = environ["wsgi.input"].read(limits.UPLOAD_BYTES + 1)
         environ["wsgi.input"], environ["CONTENT_LENGTH"] = io.BytesIO(body), str(len(body))
     length = environ.get("CONTENT_LENGTH") or ""
+    # As a float, since `int` refuses a number of very many digits.
     is_large = length.isdecimal() and float(length) > _LARGE_BYTES
     with _seats.taken():
         response = _django(environ, start_response)
@@ -43,7 +47,7 @@ def application(environ: dict[str, Any], start_response: "StartResponse") -> Ite
         # Over an unread body the server hangs up. The client would see a broken pipe, or lose
         # the next request that it sends on this connection.
         for _ in range(_MEGABYTES_DRAINED):
-            if not environ["wsgi.input"].read(1 << 20):
+            if not environ["wsgi.input"].read(_MEGABYTE):
                 break
     if is_large:
         gc.collect()  # bodies wait in reference cycles, and their size alone starts no collection

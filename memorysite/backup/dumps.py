@@ -9,8 +9,6 @@ from pathlib import Path
 from tempfile import TemporaryFile
 from typing import IO, Any
 
-from django.db import connections
-from psycopg import Connection
 from psycopg.conninfo import make_conninfo
 
 from memorysite.config import Config
@@ -18,28 +16,23 @@ from memorysite.runtime import binaries, postgres
 from memorysite.runtime.account import Account
 from memorysite.runtime.errors import StartError
 from memorysite.runtime.home import Home
-from memorysite.runtime.provisioning import OWNER
+from memorysite.runtime.provisioning import owner_connection
 
 # Roles differ between installations. `migrate` grants what is needed.
 _PORTABLE = ("--no-owner", "--no-privileges", "--no-comments")
 _SEES_ALL = "SELECT rolsuper OR rolbypassrls FROM pg_roles WHERE rolname = current_user"
 
 
-def owner() -> Connection[Any]:
-    connections[OWNER].ensure_connection()
-    connection: Connection[Any] = connections[OWNER].connection
-    return connection
-
-
 def server_major() -> int:
-    return owner().info.server_version // 10_000
+    return owner_connection().info.server_version // 10_000
 
 
 def dump(config: Config, sink: IO[bytes]) -> None:
     """One snapshot. It holds up no read or write, but only a migration."""
-    if owner().execute(_SEES_ALL).fetchone() != (True,):
+    owner = owner_connection()
+    if owner.execute(_SEES_ALL).fetchone() != (True,):
         raise StartError(
-            f"Row-level security hides the tenants' rows from the role {owner().info.user}: "
+            f"Row-level security hides the tenants' rows from the role {owner.info.user}: "
             "set MEMORYSITE_MIGRATION_DATABASE_URL to a superuser, or a role with BYPASSRLS."
         )
     with _running(config, "pg_dump", "--format=custom", stdout=subprocess.PIPE) as process:
@@ -59,7 +52,7 @@ def load(config: Config, source: IO[bytes]) -> None:
 def _running(
     config: Config, name: str, option: str, **pipes: Any
 ) -> Iterator[subprocess.Popen[bytes]]:
-    info = owner().info
+    info = owner_connection().info
     address = make_conninfo("", **info.get_parameters())
     command = [str(_program(config, name)), option, *_PORTABLE, "--no-password", "-d", address]
     # Not in the command line, which every user of the machine can read.

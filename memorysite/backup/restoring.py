@@ -14,7 +14,7 @@ from memorysite.config import Config
 from memorysite.runtime.errors import StartError
 from memorysite.runtime.home import Home, write_private
 from memorysite.runtime.postgres import PrivatePostgres
-from memorysite.runtime.provisioning import OWNER
+from memorysite.runtime.provisioning import OWNER, owner_connection
 from memorysite.runtime.supervisor import Supervisor
 from tenants import authentication, secret_keys
 from tenants.actions import projection_upkeep
@@ -50,7 +50,7 @@ def restore(config: Config, path: Path) -> tuple[Manifest, list[str]]:
         with backup.open(archive.DUMP) as dump:
             dumps.load(config, dump)
         call_command("migrate", verbosity=0, interactive=False)
-        dumps.owner().execute("ANALYZE")
+        owner_connection().execute("ANALYZE")
         # What a store holds is from another moment than this database.
         for name in settings.PROJECTIONS:
             projection_upkeep.retire(name)

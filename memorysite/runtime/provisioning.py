@@ -17,11 +17,17 @@ OWNER = "owner"
 MIGRATION_LOCK = int.from_bytes(b"memories")
 
 
+def owner_connection() -> psycopg.Connection[Any]:
+    """The driver's own connection, as the role that owns the tables."""
+    connections[OWNER].ensure_connection()
+    connection: psycopg.Connection[Any] = connections[OWNER].connection
+    return connection
+
+
 @contextmanager
 def provisioned() -> Iterator[None]:
     """Surround a run of the migrations. Runs from several machines take turns."""
-    connections[OWNER].ensure_connection()
-    owner: psycopg.Connection[Any] = connections[OWNER].connection
+    owner = owner_connection()
     owner.execute("SELECT pg_advisory_lock(%s)", [MIGRATION_LOCK])
     try:
         _check_server(owner)

@@ -1,7 +1,6 @@
 """What `up` is running, written down in the home for `doctor` and for operators."""
 
 import json
-from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import dataclass
 
@@ -14,23 +13,17 @@ from memorysite.runtime.home import Home, write_private
 class Roster:
     url: str
     pids: dict[str, int]
-    mcp_origin: str | None = None
-    secret_mark: str | None = None
+    mcp_origin: str | None
+    secret_mark: str | None
 
 
-def write(
-    home: Home,
-    url: str,
-    pids: Mapping[str, int],
-    mcp_origin: str | None = None,
-    secret_mark: str | None = None,
-) -> None:
+def write(home: Home, roster: Roster) -> None:
     # The start time tells a process from a later one that was given the same id.
-    processes = {name: {"pid": pid, "started": _started(pid)} for name, pid in pids.items()}
+    processes = {name: {"pid": pid, "started": _started(pid)} for name, pid in roster.pids.items()}
     record = {
-        "url": url,
-        "mcp_origin": mcp_origin,
-        "secret_mark": secret_mark,
+        "url": roster.url,
+        "mcp_origin": roster.mcp_origin,
+        "secret_mark": roster.secret_mark,
         "processes": processes,
     }
     with suppress(OSError):  # a full disk must not stop the service

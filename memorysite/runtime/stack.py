@@ -133,7 +133,8 @@ def _supervise(config: Config, supervisor: Supervisor) -> NoReturn:
 
 def _record(config: Config, supervisor: Supervisor) -> None:
     pids = {"up": os.getpid(), **supervisor.pids()}
-    roster.write(Home(config.home), config.url, pids, mcp.origin(config), secret_keys.mark())
+    running = roster.Roster(config.url, pids, mcp.origin(config), secret_keys.mark())
+    roster.write(Home(config.home), running)
 
 
 def _warn(message: str) -> None:

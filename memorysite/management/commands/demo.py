@@ -11,18 +11,18 @@ from tenants import authentication
 from tenants.actions import people
 from tenants.actors import Actor
 from tenants.errors import NotFound, Unavailable
-from tenants.management.base import Report, TenantCommand
+from tenants.management.base import Report, ReportingCommand
 from tenants.models import Role
 
 _DAYS_BETWEEN_NOTICES = 60
 
 
-class Command(TenantCommand):
+class Command(ReportingCommand):
     help = "Fill a new or empty tenant with an invented support desk, and give a login to it."
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument("slug", nargs="?", default="demo", help="the tenant (default: demo)")
-        parser.add_argument("--json", action="store_true", help="print one JSON object")
+        super().add_arguments(parser)
 
     def report(self, **options: Any) -> Report:
         def progress(days_ago: int) -> None:
