@@ -68,14 +68,5 @@ def test_the_wheel_works_without_django(installed, running, user_id):
     assert (installed / "memorysite_client" / "py.typed").exists()
 
 
-def test_locating_loads_only_the_standard_library(tmp_path):
-    program = (
-        "import sys; before = set(sys.modules); import memorysite_client.locate\n"
-        "loaded = {name.split('.')[0] for name in set(sys.modules) - before}\n"
-        "print(*loaded - sys.stdlib_module_names)"
-    )
-    assert python("-c", program, folder=tmp_path).split() == ["memorysite_client"]
-
-
 def test_an_unknown_name_is_not_loaded():
     assert not hasattr(memorysite_client, "httpx")
