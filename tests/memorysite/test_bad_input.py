@@ -1,8 +1,5 @@
 """Bad input gets a 4xx problem that names the field, and stores nothing."""
 
-import copy
-import json
-import re
 from contextlib import nullcontext
 
 import pytest
@@ -11,133 +8,32 @@ from memorysite.api import api
 from tenants import limits
 from tests.cast import Cast, filled, ok, refusal, undone
 from tests.graph.viewer import Viewer, furnish
+from tests.memorysite.bad_values import (
+    BAD_IN_URL,
+    BLANK,
+    BROKEN,
+    OF_ANY_KEYS,
+    bad_texts,
+    dotted,
+    places,
+    spoilt,
+)
+from tests.memorysite.good_bodies import (
+    BODIES,
+    CHAT,
+    EVERY_BODY,
+    IMPORT,
+    IMPORT_FORM,
+    NEED_NO_BODY,
+    RESOLVE,
+    ROTATE,
+    SUBJECT,
+    TIME,
+)
 from tests.reflection.furnishing import reflect_on
 from tests.transfer.importing import as_file, upload
 from tests.ways_in import echoing_model, leave_a_delivery, leave_an_import, only_a_receiver
 
-TIME = "2024-05-24T13:30:00+02:00"
-FAR = "2999-01-01"
-SUBJECT = {"user_id": "new"}
-SPACE = {"scope": "group", "group": "team"}
-WORDING = {
-    "content": "Likes tea",
-    "kind": "fact",
-    "tags": ["a"],
-    "metadata": {"a": "b"},
-    "importance": 0.5,
-    "occurred_at": TIME,
-    "expires_at": FAR,
-    "pinned": False,
-}
-MESSAGE = {
-    "role": "user",
-    "content": "Hello",
-    "name": "Ann",
-    "occurred_at": TIME,
-    "external_id": "1",
-    "metadata": {"a": "b"},
-}
-ENTITY = {"name": "Oslo", "type": "place", "aliases": ["Christiania"]}
-RELATION = {"type": "owns", "wording": "has", "negated": False, "weight": 0.5, "valid_from": TIME}
-RELATION |= {"valid_to": "2025-05-24T13:30:00+02:00"}
-POLICY = dict.fromkeys(("decay", "clearing", "learning", "consolidation"), True)
-POLICY |= {"dormant_below": 0.4, "decayed_below": 0.2, "cleared_below": 0.1}
-POLICY |= {"min_active_days": 10, "min_kept_days": 400, "long_term_days": 500}
-FEEDBACK = {"recall_id": "{recall_id}", "verdict": "helpful"}
-RESOLVE = "POST /conflicts/{conflict_id}/resolve"
-CHAT, IMPORT = "POST /chat/completions", "POST /imports"
-QUESTION = {"messages": [{"role": "user", "content": "Hello"}], "user": "chatter"}
-CALL = {"id": "1", "type": "function", "function": {"name": "clock", "arguments": "{}"}}
-WEBHOOK = {"url": "{url}", "events": ["memory.created"], "name": "Billing"}
-SENDING = [
-    f"POST /webhooks/{{webhook_id}}/{verb}"
-    for verb in ("test", "redeliver", "deliveries/{delivery_id}/redeliver")
-]
-ROTATE = "POST /webhooks/{webhook_id}/rotate"
-IMPORT_FORM = SUBJECT | SPACE | {"agent": "owner", "format": "jsonl", "dates": "dmy"}
-IMPORT_FORM |= {"encoding": "utf-8", "extract": "true", "dry_run": "false"}
-# A good body for each route that takes one. The tests spoil one field at a time.
-BODIES = {
-    "POST /memories": WORDING | SUBJECT | SPACE,
-    "POST /memories/batch": {"memories": [{"content": "Fine"}, WORDING | {"user_group": "new"}]},
-    "PATCH /memories/{memory_id}": WORDING | SPACE | {"version": 1},
-    "POST /memories/{memory_id}/move": SPACE | {"version": 1},
-    "POST /messages": SUBJECT
-    | SPACE
-    | {
-        "session_id": "chat",
-        "extract": True,
-        "messages": [{"role": "user", "content": "Hi"}, MESSAGE],
-    },
-    "POST /search": SUBJECT
-    | {"query": "tea", "top_k": 5, "kinds": ["fact"], "tags": ["a"], "filter": {"a": "b"}}
-    | {"since": TIME, "until": TIME, "as_of": TIME, "min_score": 0.1, "diversity": 0.1}
-    | {"mode": "hybrid", "without": ["keyword"], "explain": True, "rerank": False, "learn": True}
-    | {"all_users": False},
-    "POST /context": SUBJECT | {"query": "tea", "max_tokens": 100, "session_id": "chat"},
-    "POST /documents": SUBJECT
-    | SPACE
-    | {"name": "notes", "content": "Likes tea", "tags": ["a"], "metadata": {"a": "b"}}
-    | {"summary_words": 50, "focus": "tea"},
-    "POST /documents/{document_id}/summary": {"summary_words": 50, "focus": "tea"},
-    "POST /entities": SUBJECT | SPACE | ENTITY,
-    "PATCH /entities/{entity_id}": ENTITY,
-    "POST /entities/{entity_id}/merge": {"into": "{other_id}"},
-    "POST /entities/{entity_id}/split": {"names": ["The firm"], "memory_ids": []},
-    "POST /relations": RELATION | {"subject": "{entity_id}", "object": "{other_id}"},
-    "PATCH /relations/{relation_id}": RELATION,
-    "POST /users": SUBJECT,
-    "POST /user-groups": {"name": "new", "members": ["new"]},
-    "PATCH /user-groups/{name}": {"add": ["new"], "remove": ["old"]},
-    "POST /grants": {"agent": "default", "permissions": ["read"], "scope": "private"},
-    "POST /memories/{memory_id}/pin": {},
-    "POST /memories/{memory_id}/unpin": {},
-    "POST /memories/{memory_id}/restore": {},
-    "POST /memories/{memory_id}/forget": {"clear": False},
-    "POST /memories/{memory_id}/dispute": {"note": "It has changed"},
-    "POST /feedback": FEEDBACK | {"memory_id": "{memory_id}", "note": "Just so"},
-    RESOLVE: {"outcome": "merge", "content": "Has two bicycles", "note": "She said so"},
-    "POST /conflicts/{conflict_id}/undo": {"note": "A slip"},
-    "PATCH /policy": POLICY,
-    "PUT /policy": POLICY,
-    "POST /policy/forecast": {"as_of": TIME, "policy": POLICY},
-    "POST /runs": {"kind": "decay"},
-    "PUT /schedules/{kind}": {"enabled": True, "every_minutes": 5},
-    CHAT: QUESTION
-    | {"model": "any", "stream": False, "metadata": {"a": "b"}, "n": 1, "store": False}
-    | {"temperature": 0.5, "top_p": 0.5, "max_tokens": 100, "seed": 1, "stop": ["END"]}
-    | {"logit_bias": {"7": 1}}
-    | {
-        "memory": SPACE
-        | {"session_id": "chat", "recall": True, "store": True, "extract": True}
-        | {"max_tokens": 100, "top_k": 5, "min_score": 0.1}
-    },
-    "POST /webhooks": WEBHOOK,
-    "PATCH /webhooks/{webhook_id}": WEBHOOK | {"is_active": True},
-    ROTATE: {"grace_seconds": 60},
-    **{route: {} for route in SENDING},
-}
-# With the fields that cannot go in the same body as those.
-EVERY_BODY = [
-    *(pytest.param(route, body, id=route) for route, body in BODIES.items()),
-    ("POST /feedback", FEEDBACK | {"memory_ids": ["{memory_id}"]}),
-    (RESOLVE, {"outcome": "set_dates", "earlier": {"valid_from": TIME, "valid_to": FAR}}),
-    (RESOLVE, {"outcome": "set_dates", "later": {"valid_from": TIME, "valid_to": FAR}}),
-    ("PUT /schedules/{kind}", {"daily_at": "03:30"}),
-    (
-        CHAT,
-        {
-            "messages": [
-                {"role": "user", "name": "Ann", "content": [{"type": "text", "text": "Time?"}]},
-                {"role": "assistant", "tool_calls": [CALL]},
-                {"role": "tool", "tool_call_id": "1", "content": "Noon"},
-            ],
-            "tools": [{"type": "function", "function": {"name": "clock", "strict": False}}],
-            "tool_choice": "auto",
-            "memory": {"user_group": "chatters"},
-        },
-    ),
-]
 # Other ids of the stage to put in the path.
 OTHER_IDS = {
     "POST /memories/{memory_id}/dispute": {"memory_id": "team_memory_id"},
@@ -149,51 +45,11 @@ OPERATIONS = {
     for method, operation in methods.items()
 }
 
-# As JSON text, since most of these have no Python value that would be written so.
-UNSTORABLE = [rb'"a\u0000b"', rb'"a\ud800"', b'"a\xff"', b'"\xed\xa0\x80"', b"NaN", b"-1e999"]
-BLANK = ["", " \t\n\u00a0", "\u200b"]
-TOO_LONG = "x" * (limits.CONTENT_CHARACTERS + 1)
-BAD_TEXT = [*BLANK, TOO_LONG, 7, True, ["a"]]
-BAD_TIMES = ["2023-02-29", "2024-01-01T25:00", "0001-01-01T00:00+14:00", "9999-12-31T23:59-12:00"]
-BAD_BY_TYPE = {
-    str: BAD_TEXT,
-    bool: ["yes", 1],
-    int: [0, -1, 1.5, "1", True],
-    float: [-0.1, 1.1, "0.5", True, 10**400],
-    list: ["a", {}, [None]],
-    dict: ["a", []],
-}
-FREE_FORM = ("metadata", "filter")
-OF_ANY_KEYS = (*FREE_FORM, "logit_bias")
-UNCHECKED_TEXT = re.compile(r"stop\.0|messages\..*(content|text|id|function\.\w+)")
-
-
-def is_good_after_all(route, field, value):
-    if (route, field) == ("POST /documents", "content"):  # its limit is a document's
-        return len(str(value)) > limits.CONTENT_CHARACTERS
-    if field == "note" and route != "POST /feedback":  # blank is its default, and means none
-        return value in BLANK
-    if route == CHAT:
-        return is_for_the_model_to_judge(field, value)
-    return field.endswith(("_days", "_seconds")) and value == 0
-
-
-def is_for_the_model_to_judge(field, value):
-    """OpenAI's protocol leaves these open. Of all a chat's text, only new turns are stored."""
-    if field == "messages.0.content" and isinstance(value, str):
-        return value != TOO_LONG
-    if value in (*BLANK, TOO_LONG):
-        return bool(UNCHECKED_TEXT.fullmatch(field))
-    return (field, repr(value)) in {
-        *(("seed", "0"), ("seed", "-1"), ("temperature", "1.1"), ("stop", "'a'")),
-        *(("logit_bias.7", "0"), ("logit_bias.7", "-1")),
-    }
-
 
 class Stage:
     def __init__(self, receiver, model):
         self.cast = cast = Cast()
-        assert cast.owner.key
+        assert cast.owner.key  # which makes the agent
         self.caller = cast.key("owner", capabilities=["read", "write", "delete", "admin"])
         document = ok(self.caller.post("/documents", name="menu", content="We serve coffee."))
         self.names = reflect_on(cast, "coffee", user_id="ann") | {"kind": "decay"}
@@ -229,22 +85,6 @@ def stage(shared_stage):
     assert shared_stage.cast.stored() == before
 
 
-def places(value, path=()):
-    """Each value inside a body, with its path."""
-    if isinstance(value, dict | list):
-        for key, inner in value.items() if isinstance(value, dict) else enumerate(value):
-            yield (*path, key), inner
-            yield from places(inner, (*path, key))
-
-
-def spoilt(body, path, text):
-    body = parent = copy.deepcopy(body)
-    for step in path[:-1]:
-        parent = parent[step]
-    parent[path[-1]] = "@"
-    return json.dumps(body).encode().replace(b'"@"', text)
-
-
 def nested(depth):
     return {"a": nested(depth - 1)} if depth else 1
 
@@ -253,7 +93,7 @@ def negated(depth):
     return {"NOT": negated(depth - 1)} if depth > 1 else {"a": 1}
 
 
-def names(response, field):
+def names_field(response, field):
     status, fields = refusal(response)
     return status == 422 and any(f"{each}.".startswith(f"{field}.") for each in fields)
 
@@ -288,7 +128,7 @@ def test_a_bad_value_in_any_field_of_an_import_is_named(stage):
         good = IMPORT_FORM.get(field, "new")
         for bad in (*BLANK, "x" * 600, "a\0b", b"a\xff", [good, good], as_file(b"a")):
             response = send(**{field: bad})
-            if response.status_code < 400 or not names(response, field):
+            if response.status_code < 400 or not names_field(response, field):
                 missed.append((field, repr(bad)[:30], response.content[:200]))
     assert missed == []
 
@@ -306,14 +146,10 @@ def test_an_import_must_be_a_form_with_one_file(stage):
 def test_a_bad_value_in_any_field_is_named(stage, route, body):
     missed = []
     for path, good in places(body):
-        bad = [] if set(path[:-1]) & set(FREE_FORM) else BAD_BY_TYPE[type(good)]
-        if good in (TIME, FAR):
-            bad = [*bad, *BAD_TIMES, "yesterday"]
-        field = ".".join(map(str, path))
-        bad = [each for each in bad if not is_good_after_all(route, field, each)]
-        for text in UNSTORABLE + [json.dumps(each).encode() for each in bad]:
+        field = dotted(path)
+        for text in bad_texts(route, path, good):
             response = stage.send(route, spoilt(body, path, text))
-            if response.status_code < 400 or not names(response, field):
+            if response.status_code < 400 or not names_field(response, field):
                 missed.append((field, text[:30], response.status_code, response.content[:200]))
     assert missed == []
 
@@ -323,30 +159,7 @@ def test_an_unknown_field_is_named_at_any_level(stage, route, body):
     objects = [path for path, value in places(body) if isinstance(value, dict)]
     for path in [(), *(path for path in objects if path[-1] not in OF_ANY_KEYS)]:
         response = stage.send(route, spoilt(body, (*path, "colour"), b"1"))
-        assert refusal(response) == (422, [".".join(map(str, (*path, "colour")))])
-
-
-BROKEN = {
-    "cut off": (b'{"a": ', 400),
-    "trailing text": (b"{} x", 400),
-    "a form": (b"content=tea", 400),
-    "binary": (b"\xff\xfe\x00", 400),
-    "UTF-16": ("{}".encode("utf-16"), 400),
-    "empty": (b"", 422),
-    "null": (b"null", 422),
-    "a list": (b"[]", 422),
-    "endless nesting": (b"[" * 100_000, 422),
-    "endless number": (b'{"a": ' + b"9" * 5000 + b"}", 422),
-    "too many values": (b'{"a": [' + b"0," * limits.BODY_VALUES + b"0]}", 413),
-    "too many bytes": (b" " * (limits.BODY_BYTES + 1), 413),
-}
-NEED_NO_BODY = [
-    *(f"POST /memories/{{memory_id}}/{verb}" for verb in ("pin", "unpin", "restore", "forget")),
-    "POST /memories/{memory_id}/dispute",
-    "POST /conflicts/{conflict_id}/undo",
-    ROTATE,
-    *SENDING,
-]
+        assert refusal(response) == (422, [dotted((*path, "colour"))])
 
 
 @pytest.mark.parametrize("route", BODIES)
@@ -419,7 +232,7 @@ LIMITS = [
 def test_a_limit_may_be_reached_but_not_passed(stage, route, field, limit, sized):
     with undone():
         ok(stage.caller.post("/users", **SUBJECT))
-        assert names(stage.send(route, BODIES[route] | {field: sized(limit + 1)}), field)
+        assert names_field(stage.send(route, BODIES[route] | {field: sized(limit + 1)}), field)
         ok(stage.send(route, BODIES[route] | {field: sized(limit)}))
 
 
@@ -427,7 +240,7 @@ def test_a_webhooks_url_may_reach_its_limit_but_not_pass_it(stage):
     longest = stage.names["url"].ljust(limits.URL_CHARACTERS, "x")
     for route in ("POST /webhooks", "PATCH /webhooks/{webhook_id}"):
         with undone():
-            assert names(stage.send(route, {"url": longest + "x"}), "url")
+            assert names_field(stage.send(route, {"url": longest + "x"}), "url")
             ok(stage.send(route, {"url": longest}))
 
 
@@ -483,10 +296,7 @@ def test_a_webhooks_url_may_reach_its_limit_but_not_pass_it(stage):
     ],
 )
 def test_a_request_that_makes_no_sense_is_refused(stage, route, change, field):
-    assert names(stage.send(route, BODIES[route] | change), field)
-
-
-BAD_IN_URL = ["a%00b", "a%FF", "%ED%A0%80", "%20", "x" * 600]
+    assert names_field(stage.send(route, BODIES[route] | change), field)
 
 
 @pytest.mark.parametrize("route", OPERATIONS)

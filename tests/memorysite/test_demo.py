@@ -1,19 +1,16 @@
-import json
-from io import StringIO
-
 import pytest
-from django.core.management import CommandError, call_command
+from django.core.management import CommandError
 from django.test import Client
 
 from graph.models import Association, Relation, Suggestion
 from memories.models import Document, Memory, Recall
 from reflection.models import Conflict, Consolidation, Run, Step
 from tenants.models import Job
+from tests.commands import run
 
 
 def test_the_demo_leaves_something_true_for_every_page(cast, parser):
-    printed = StringIO()
-    call_command("demo", cast.slug, "--json", stdout=printed)
+    login = run("demo", cast.slug)
 
     memories = cast.rows(Memory)
     assert {each.kind for each in memories} >= {"message", "fact", "foresight", "chunk", "summary"}
@@ -34,7 +31,6 @@ def test_the_demo_leaves_something_true_for_every_page(cast, parser):
     assert (reply.subject_id, reply.created_at) in searched
     assert not cast.rows(Job, status="failed")
 
-    login = json.loads(printed.getvalue())
     form = {"username": login["email"], "password": login["password"]}
     assert Client(HTTP_HOST="localhost").post("/admin/login/", form).status_code == 302
 
@@ -43,5 +39,5 @@ def test_a_tenant_that_holds_memories_is_left_alone(cast, parser):
     cast.owner.remember("Prefers aisle seats")
     before = cast.stored()
     with pytest.raises(CommandError, match="holds memories"):
-        call_command("demo", cast.slug)
+        run("demo", cast.slug)
     assert cast.stored() == before

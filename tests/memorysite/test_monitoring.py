@@ -6,37 +6,15 @@ import threading
 import pytest
 from django.db import OperationalError, connection
 from django.test import Client
-from prometheus_client.parser import text_string_to_metric_families
 
 from memorysite import logs
 from tenants import jobs, metric_totals, metrics, sql
 from tenants.models import Job
 from tests.cast import Cast, at_once, later, ok
+from tests.memorysite.scraping import TOKEN, get_metrics, scrape
 
-TOKEN = "a-token-for-the-tests"
 REQUEST_ID = "0123456789abcdef0123456789abcdef"
 SECRET = "xylophone"
-
-
-def read_metrics(text):
-    """A function from a sample's name and labels to its value."""
-    samples = [each for family in text_string_to_metric_families(text) for each in family.samples]
-
-    def value(name, **labels):
-        named = (each for each in samples if each.name == f"memorysite_{name}")
-        return sum(each.value for each in named if labels.items() <= each.labels.items())
-
-    return value
-
-
-def get_metrics(authorization=f"Bearer {TOKEN}"):
-    return Client(HTTP_HOST="localhost").get("/metrics", headers={"Authorization": authorization})
-
-
-def scrape():
-    response = get_metrics()
-    assert response.status_code == 200
-    return read_metrics(response.text)
 
 
 @pytest.fixture(autouse=True)

@@ -181,7 +181,7 @@ class Stage:
         document = ok(cast.owner.post("/documents", name="secret", content="A secret", **ANN))
         self.names = reflect_on(cast, "secret", **ANN) | {"kind": "decay"}
         ok(cast.owner.post("/user-groups", name="club", members=["ann"]))
-        assert cast.teammate.key != cast.stranger.key
+        assert cast.teammate.key != cast.stranger.key  # which makes the agents
         with cast.inside():
             job = jobs.enqueue(cast.owner.actor, "housekeeping")
             job.status = "failed"

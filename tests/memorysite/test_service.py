@@ -6,7 +6,6 @@ import os
 import plistlib
 import re
 import shlex
-import socket
 import stat
 import subprocess
 import sys
@@ -20,7 +19,7 @@ from memorysite import config
 from memorysite.runtime.errors import StartError
 from memorysite.runtime.service import launchd
 from memorysite.runtime.service.systemd import Systemd
-from tests.service import Installation, free_port, sentence
+from tests.service import Installation, free_port
 
 AWKWARD = 'it\'s 100% "odd" \\ $HOME `id` <&> é\n second line\\'
 # Where a real `up` finds the programs and models that are on this machine already.
@@ -272,14 +271,6 @@ def test_the_unit_serves_and_status_shows_the_login_that_the_log_lacks(machine, 
         assert not re.search("Password|ms_", service.output)
         assert key not in machine.service("status")[1]
         assert service.stop() == 0
-
-
-def test_up_refuses_an_mcp_port_that_it_cannot_have(tmp_path):
-    with socket.create_server(("127.0.0.1", 0)) as taken:
-        port = taken.getsockname()[1]
-        result = Installation(tmp_path / "home").run("up", "--mcp", MEMORYSITE_MCP_PORT=str(port))
-    assert f"Port {port} is already in use" in sentence(result)
-    assert "MEMORYSITE_MCP_PORT" in sentence(result)
 
 
 @under_systemd

@@ -13,12 +13,13 @@ from memorysite.runtime.account import Account
 from memorysite.runtime.home import OWNER_ROLE, SOCKET_PORT
 from memorysite.runtime.programs import CELERY
 from tests import programs, stores
-from tests.memorysite.test_monitoring import REQUEST_ID, TOKEN, read_metrics
+from tests.memorysite.scraping import TOKEN, read_metrics
 from tests.model_server import ModelServer
 from tests.outside import Outside
 from tests.receiver import Receiver
 from tests.service import PATIENCE_SECONDS, eventually, free_port
 
+REQUEST_ID = "0123456789abcdef0123456789abcdef"
 # Few connections, taken in turn, so that each transaction gets another's.
 POOLER = """
 [databases]

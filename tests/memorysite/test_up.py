@@ -3,6 +3,7 @@
 import json
 import re
 import signal
+import socket
 import subprocess
 import time
 from contextlib import closing
@@ -20,11 +21,6 @@ from tests.service import Installation, eventually, free_port, is_alive, sentenc
 def service(tmp_path_factory):
     with Installation(tmp_path_factory.mktemp("up") / "home").up() as service:
         yield service
-
-
-@pytest.fixture
-def installation(tmp_path):
-    return Installation(tmp_path / "home")
 
 
 def remember(client, content, user="bob"):
@@ -92,6 +88,14 @@ def test_a_taken_port_is_refused(service, installation):
     assert f"Port {port} is already in use" in sentence(
         installation.run("up", MEMORYSITE_PORT=port)
     )
+
+
+def test_up_refuses_an_mcp_port_that_it_cannot_have(installation):
+    with socket.create_server(("127.0.0.1", 0)) as taken:
+        port = taken.getsockname()[1]
+        result = installation.run("up", "--mcp", MEMORYSITE_MCP_PORT=str(port))
+    assert f"Port {port} is already in use" in sentence(result)
+    assert "MEMORYSITE_MCP_PORT" in sentence(result)
 
 
 @pytest.mark.parametrize("name", ["web", "worker", "beat", "database"])
