@@ -8,7 +8,7 @@ from itertools import chain, islice
 from typing import Any
 
 from transfer.formats import chats, limits, times, values
-from transfer.formats.columns import Origin, columns_of, field_of
+from transfer.formats.columns import Origin, columns_of
 from transfer.formats.contract import (
     ARCHIVE_FORMAT,
     ArchiveLine,
@@ -18,6 +18,7 @@ from transfer.formats.contract import (
     Place,
     Unreadable,
 )
+from transfer.formats.json_envelopes import envelope_of, inheriting, is_row, rows_in
 from transfer.formats.json_stream import Event, Stream, TooLarge
 from transfer.formats.rows import Reader, Record
 from transfer.formats.text import FENCE, MARK, Text
@@ -26,9 +27,6 @@ from transfer.formats.text import FENCE, MARK, Text
 Entry = tuple[Place, Any] | BadRow
 Entries = Callable[[], Iterator[Entry]]
 
-_LISTS = ("results", "memories", "conversations", "messages", "data", "items", "records", "rows")
-# What an object may say once for all the rows in its list.
-_INHERITED = ("user_id", "user_group", "agent", "scope", "group", "session_id")
 _SAMPLED = 50
 _BREAKS = re.compile(r"[\r\n]\s*")
 
@@ -74,16 +72,12 @@ def _is_lines(text: Text, sample: list[dict[str, Any] | None]) -> bool:
     if head.startswith("["):
         return False
     if sample[0] is not None:
-        return bool(_BREAKS.search(head.rstrip())) or _is_row(sample[0])
+        return bool(_BREAKS.search(head.rstrip())) or is_row(sample[0])
     # The first line may be the bad one, or longer than the sample.
     first_line = _BREAKS.split(head, maxsplit=1)[0].rstrip()
     if text.source.suffix in (".jsonl", ".ndjson"):
         return first_line != "{"
     return not first_line.endswith(("{", "[")) and sum(map(bool, sample)) * 2 >= len(sample)
-
-
-def _is_row(names: Any) -> bool:
-    return any(field_of(name) == "content" for name in names)
 
 
 def _format_of(entries: Iterator[Entry], wanted: Format | None) -> Format | None:
@@ -101,7 +95,7 @@ def _format_of(entries: Iterator[Entry], wanted: Format | None) -> Format | None
                 "This is a Memorysite export whose first line is missing or changed. "
                 "Import the file as it was written."
             )
-        if _is_row(value):
+        if is_row(value):
             is_mem0 = columns_of(tuple(value), is_table=False).origin is Origin.MEM0
             return Format.MEM0 if is_mem0 or wanted is Format.MEM0 else None
     if first is None:
@@ -149,40 +143,16 @@ def _lines(text: Text, is_part: bool) -> Entries:
 
 
 def _unwrapped(entries: Iterator[Entry]) -> Iterator[Entry]:
-    """Each entry may be a page of results, or a conversation with its messages."""
     for entry in entries:
-        if isinstance(entry, BadRow) or not isinstance(outer := entry[1], dict):
+        if isinstance(entry, BadRow):
             yield entry
-            continue
-        lists = [name for name in _LISTS if isinstance(outer.get(name), list)]
-        if not lists or _is_row(outer):
-            yield entry
-            continue
-        shared = _shared(outer)
-        if "messages" in lists and "session_id" not in map(field_of, shared):
-            shared["session_id"] = chats.id_of(outer, "id", "uuid")
-        for name in lists:
-            yield from ((entry[0], _inheriting(shared, value)) for value in outer[name])
-
-
-def _shared(outer: dict[str, Any]) -> dict[str, Any]:
-    return {
-        field: value for name, value in outer.items() if (field := field_of(name)) in _INHERITED
-    }
-
-
-def _inheriting(shared: dict[str, Any], value: Any) -> Any:
-    if not shared or not isinstance(value, dict):
-        return value
-    own = {field_of(name) for name, each in value.items() if each is not None}
-    if own & {"user_id", "user_group"}:
-        own |= {"user_id", "user_group"}
-    return value | {field: each for field, each in shared.items() if field not in own}
+        else:
+            yield from ((entry[0], row) for row in rows_in(entry[1]))
 
 
 def _document(text: Text, is_part: bool) -> Entries:
     part = text.source.name if is_part else ""
-    lists, shared = _envelope(text)
+    lists, shared = envelope_of(text)
 
     def starts(stream: Stream) -> Iterator[Event]:
         for event in stream.events:
@@ -203,7 +173,7 @@ def _document(text: Text, is_part: bool) -> Entries:
             for start in starts(stream):
                 try:
                     value = stream.value(start)
-                    yield Place(number + 1, part), _inheriting(shared, value)
+                    yield Place(number + 1, part), inheriting(shared, value)
                 except TooLarge as error:
                     yield BadRow(Place(number + 1, part), f"This item {error}")
                 number += 1
@@ -213,41 +183,6 @@ def _document(text: Text, is_part: bool) -> Entries:
             yield BadRow(Place(number + 1, part), f"Nothing from this item on was read. {error}")
 
     return lambda: _unwrapped(entries())
-
-
-def _envelope(text: Text) -> tuple[list[str], dict[str, Any]]:
-    """If the document is an object around its rows: the lists they are in, and what they share.
-
-    This takes a reading of its own, since `user_id` may come after the rows that it is about.
-    """
-    stream = Stream(text)
-    outer: dict[str, Any] = {}
-    lists = []
-    # A fault is met again, and reported, when the rows are read.
-    with suppress(Unreadable):
-        if next(stream.events, ("", None))[0] != "start_map":
-            return [], {}
-        for _, name in islice(stream.items(), limits.COLUMNS):
-            start = next(stream.events)
-            if start[0] != "start_array":
-                outer[name] = start[1]
-                stream.skip(start)
-                continue
-            for item in stream.items():
-                if item[0] == "start_map" and name not in lists:
-                    lists.append(name)
-                stream.skip(item)
-        if next(stream.events, None):
-            return [], {}
-    if _is_row([*outer, *lists]) or "mapping" in outer or "chat_messages" in lists:
-        return [], {}
-    named = [name for name in lists if name.lower() in _LISTS]
-    if len(lists) > 1 and not named:
-        raise Unreadable(
-            f"The JSON has several lists, such as {values.shown(lists[0])} and "
-            f"{values.shown(lists[1])}. Put the rows in one, named 'memories'."
-        )
-    return named or lists, _shared(outer)
 
 
 def _not_an_object(place: Place, value: object) -> BadRow:

@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 
 from transfer.formats import json_mending, limits
-from transfer.formats.contract import ArchiveLine, MemoryRow, Place
+from transfer.formats.contract import ArchiveLine, Format, MemoryRow, Place
 
 ROWS = [
     {"content": "Café", "user_id": 7, "tags": ["a"], "importance": 1, "Big": 10**30},
@@ -56,10 +56,27 @@ def test_rows_take_the_user_that_is_named_around_them(read):
     ]
 
 
-def test_each_line_of_messages_is_its_own_session(read):
+@pytest.mark.parametrize("format", [Format.JSON, Format.JSON_LINES])
+@pytest.mark.parametrize(
+    ("around", "own"),
+    [
+        ({"user_id": "ann", "user": None}, {}),
+        ({"user_id": "ann", "user": "Ann Smith"}, {}),
+        ({"user_id": "ann", "user": {"name": "Ann"}}, {}),
+        ({"userId": "ann"}, {"userId": None}),
+        ({"user_id": "ann"}, {"user_id": ""}),
+    ],
+)
+def test_a_blank_or_a_lesser_name_does_not_hide_that_user(read, format, around, own):
+    data = json.dumps(around | {"memories": [{"content": "a"} | own]})
+    assert read(data, format=format).only == MemoryRow(Place(1), "a", user_id="ann")
+
+
+@pytest.mark.parametrize("around", [{}, {"session_id": None}])
+def test_each_line_of_messages_is_its_own_session(read, around):
     def line(text):
         parts = [{"type": "text", "text": text}]
-        return json.dumps({"messages": [{"role": "user", "content": parts}]}) + "\n"
+        return json.dumps(around | {"messages": [{"role": "user", "content": parts}]}) + "\n"
 
     first, second = read(line("a") + line("b")).items
     assert (first.content, first.role) == ("a", "user")
