@@ -11,11 +11,14 @@ from reflection.decisions import Decision
 from reflection.models import RunKind
 from tenants import access
 from tenants.actions import agents, grants
+from tenants.ids import new_id
 from tenants.models import Permission, Scope
 from tests.cast import from_now, later, ok
 from tests.reflection.furnishing import leave_work_waiting, reflect_on, set_against
 from transfer.actions.export import Export, ExportRequest
-from transfer.actions.restore import Restored, Restorer
+from transfer.actions.import_outcome import Outcome
+from transfer.actions.restore import Restorer
+from transfer.archive.ids import mark_of
 from transfer.formats.contract import ArchiveLine, Place
 
 VERSION_1 = Path(__file__).with_name("export_version_1.jsonl")
@@ -32,6 +35,29 @@ Orders leave the Leeds warehouse on weekdays. Islands take two days longer.
 
 def parsed(data):
     return [json.loads(line) for line in data.splitlines()]
+
+
+SAMPLE = parsed(VERSION_1.read_bytes())
+HEADER = {name: value for name, value in SAMPLE[0].items() if name not in ("user_id", "agent")}
+TIME = "2026-05-01T10:00:00Z"
+PRIVATE = {"scope": "private", "name": "default"}
+
+
+def row(record, **fields):
+    return {"record": record, "id": str(new_id()), "created_at": TIME, **fields}
+
+
+def memory(content="Likes tea", **fields):
+    times = dict.fromkeys(("updated_at", "occurred_at", "valid_from", "last_used_at"), TIME)
+    plain = {"kind": "fact", "state": "active", "tier": "working", "space": PRIVATE}
+    rest = {"importance": 0.5, "stability": 365.0, "unique": True, "extract": False}
+    return row("memory", content=content, **times | plain | rest | fields)
+
+
+def archive_of(*records, into=None):
+    """With `into`, ids stay as they are, as if that tenant had made the file."""
+    header = HEADER | ({"origin": mark_of(into.tenant_id)} if into else {})
+    return [header, *records, {"record": "end", "lines": len(records) + 2, "counts": {}}]
 
 
 def export(actor, **request):
@@ -52,16 +78,16 @@ def contents(archive):
 
 
 def restore(archive, actor, *, batch=500, finish=True, **options):
-    """With a new `Restorer` for each batch, as when a job has stopped and gone on."""
+    """With a new `Restorer` for each batch, as an import has."""
     lines = [ArchiveLine(Place(number), line) for number, line in enumerate(archive, 1)]
-    total = Restored()
+    total = Outcome()
     for start in range(1, len(lines), batch):
-        some = Restorer(lines[0], actor=actor, **options).restore(lines[start : start + batch])
+        some = Restorer(archive[0], actor=actor, **options).restore(lines[start : start + batch])
         total.imported += some.imported
         total.skipped += some.skipped
         total.errors += some.errors
     if finish:
-        Restorer(lines[0], actor=actor, **options).finish()
+        Restorer(archive[0], actor=actor, **options).finish()
     return total
 
 

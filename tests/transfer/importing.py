@@ -1,11 +1,10 @@
 """Sending files to be imported, by each way in."""
 
-import io
 import json
 
 from django.core.files.uploadedfile import SimpleUploadedFile
-from django.core.management import call_command
 
+from tests import commands
 from tests.cast import ok
 
 
@@ -34,11 +33,7 @@ def imported(cast, caller, data, **fields):
 
 
 def command(cast, path, *flags):
-    out = io.StringIO()
-    call_command(
-        "importmemories", cast.slug, str(path), "--json", *flags, stdout=out, stderr=io.StringIO()
-    )
-    return json.loads(out.getvalue())
+    return commands.run("importmemories", cast.slug, path, *flags)
 
 
 def counts(outcome):

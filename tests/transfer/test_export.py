@@ -6,11 +6,12 @@ import json
 import stat
 
 import pytest
-from django.core.management import CommandError, call_command
+from django.core.management import CommandError
 
 from memories.models import Memory
 from tenants.errors import TooManyRequests
 from tenants.models import AuditEntry, Capability
+from tests import commands
 from tests.cast import Cast, from_now, later, ok, refusal, sql
 from tests.console import Person, audited, faults
 from tests.transfer.archives import contents, downloaded, export, of_kind, parsed, restore
@@ -26,12 +27,6 @@ def small_pieces(monkeypatch):
     monkeypatch.setattr(exporting, "_PIECE_BYTES", 1)
 
 
-def command(name, *arguments):
-    out = io.StringIO()
-    call_command(name, *map(str, arguments), "--json", stdout=out, stderr=io.StringIO())
-    return json.loads(out.getvalue())
-
-
 def table(data):
     return list(csv.DictReader(io.StringIO(data.decode("utf-8-sig"), newline="")))
 
@@ -40,7 +35,7 @@ def test_the_command_writes_a_file_that_only_its_owner_reads(cast, tmp_path):
     cast.owner.remember("Likes tea", user_id="ana")
     cast.owner.remember("Likes coffee", user_id="bo")
     path = tmp_path / "ana.jsonl"
-    printed = command("exportmemories", cast.slug, path, "--user", "ana")
+    printed = commands.run("exportmemories", cast.slug, path, "--user", "ana")
     archive = parsed(path.read_bytes())
     assert (printed["memories"], printed["bytes"]) == (1, path.stat().st_size)
     assert contents(archive) == ["Likes tea"]
@@ -58,7 +53,7 @@ def test_a_failed_export_leaves_the_earlier_file(cast, tmp_path, monkeypatch, sm
     path.write_text("earlier")
     monkeypatch.setattr(exporting.contents, "entries", fail)
     with pytest.raises(CommandError, match="No space left"):
-        command("exportmemories", cast.slug, path)
+        commands.run("exportmemories", cast.slug, path)
     assert [(each.name, each.read_text()) for each in tmp_path.iterdir()] == [
         (path.name, "earlier")
     ]
@@ -76,7 +71,7 @@ def test_a_failed_export_leaves_the_earlier_file(cast, tmp_path, monkeypatch, sm
 )
 def test_the_command_names_what_is_wrong(cast, tmp_path, name, options, cause):
     with pytest.raises(CommandError, match=cause):
-        command("exportmemories", cast.slug, tmp_path / name, *options)
+        commands.run("exportmemories", cast.slug, tmp_path / name, *options)
     assert not list(tmp_path.iterdir())
 
 
@@ -220,10 +215,10 @@ def test_a_csv_adds_nothing_to_the_tenant_that_it_came_from(cast, tmp_path):
     cast.admin.say("Hello", user_id="ana", extract=False)
     cast.admin.say("Hello", extract=False)
     path = tmp_path / "all.csv"
-    command("exportmemories", cast.slug, path)
-    assert command("importmemories", cast.slug, path)["skipped"] == 2
+    commands.run("exportmemories", cast.slug, path)
+    assert commands.run("importmemories", cast.slug, path)["skipped"] == 2
     path.write_bytes(path.read_bytes().replace(b",ana,", b",bo,"))
-    assert command("importmemories", cast.slug, path)["imported"] == 1
+    assert commands.run("importmemories", cast.slug, path)["imported"] == 1
 
 
 def test_a_csv_imports_again(cast, tmp_path):
@@ -243,9 +238,9 @@ def test_a_csv_imports_again(cast, tmp_path):
     }
     ok(cast.admin.edit({"id": message.id}, **kept))
     other, first, second = Cast(), tmp_path / "first.csv", tmp_path / "second.csv"
-    command("exportmemories", cast.slug, first)
-    assert not command("importmemories", other.slug, first)["errors"]
-    command("exportmemories", other.slug, second)
+    commands.run("exportmemories", cast.slug, first)
+    assert not commands.run("importmemories", other.slug, first)["errors"]
+    commands.run("exportmemories", other.slug, second)
 
     columns = first.read_text("utf-8-sig").partition(",state,")[0].split(",")
     assert columns == [

@@ -7,7 +7,9 @@ from django.core.management import CommandError, call_command
 from memories.models import Document, Memory, SearchRow
 from tenants import clock, limits
 from tenants.models import Job, Subject, Tenant
+from tests import commands
 from tests.cast import Cast, later, ok
+from tests.transfer.archives import VERSION_1
 from tests.transfer.importing import as_lines, command, counts, faults, said
 from transfer.actions import import_batch, import_run
 
@@ -216,7 +218,7 @@ def test_our_own_export_is_rehearsed_restored_and_then_skipped(cast, tmp_path, s
     cast.admin.say("Hello", "Goodbye", user_id="ann", extract=False)
     ok(cast.admin.edit(cast.admin.remember("Likes tea", user_id="ann"), content="Likes mate"))
     path, empty = tmp_path / "all.jsonl", Cast()
-    call_command("exportmemories", cast.slug, str(path), stdout=io.StringIO(), stderr=io.StringIO())
+    commands.run("exportmemories", cast.slug, path)
     before = empty.dump()
     assert counts(command(empty, path, "--dry-run")) == (3, 0, 0)
     assert empty.dump() == before
@@ -225,6 +227,17 @@ def test_our_own_export_is_rehearsed_restored_and_then_skipped(cast, tmp_path, s
     assert counts(command(empty, path)) == (3, 0, 0)
     assert counts(command(empty, path)) == counts(command(empty, path, "--dry-run")) == (0, 3, 0)
     assert empty.admin.listed(user_id="ann") == cast.admin.listed(user_id="ann")
+
+
+def test_our_own_export_whose_first_line_is_not_json_is_refused(cast, saved):
+    with pytest.raises(CommandError, match="first line of this export"):
+        command(cast, saved(b"```json " + VERSION_1.read_bytes()))
+
+
+def test_half_a_character_in_metadata_is_refused_as_v1_would(cast, saved):
+    odd = {"metadata": {"a": ["\ud800"]}}
+    outcome = command(cast, saved([{"content": "Tea"} | odd, said("yes", **odd)]))
+    assert ["Is not valid UTF-8" in each["problem"] for each in outcome["errors"]] == [True] * 2
 
 
 def test_ambiguous_dates_name_the_flag_that_settles_them(cast, saved):

@@ -5,15 +5,16 @@ import pytest
 
 from memories.models import Memory, SearchRow
 from tenants import job_runner, jobs, limits
-from tenants.actions import keys
-from tenants.models import ApiKey, Job, Membership
+from tenants.actions import agents, keys
+from tenants.models import Agent, ApiKey, Job, Membership
 from tests.cast import later, ok, refusal
 from tests.console import Person, saved
 from tests.console import faults as form_faults
 from tests.manual import run_page
 from tests.rest.script import Engineer
+from tests.transfer.archives import archive_of, memory
 from tests.transfer.importing import as_file, counts, faults, imported, said, state, upload
-from transfer.actions import import_files, import_job, import_run
+from transfer.actions import import_job, import_run, import_uploads
 from transfer.models import Import, ImportPiece
 
 pytestmark = pytest.mark.usefixtures("parser")
@@ -26,7 +27,7 @@ AMBIGUOUS = b"content,occurred_at\nMoved house,03/04/2025\n"
 def short_turns(monkeypatch):
     """A turn of the job is one batch of two rows, and an upload is cut into many pieces."""
     monkeypatch.setattr(import_run, "_BATCH_CHARACTERS", 2 * import_run._LEAST_OF_ROW)
-    monkeypatch.setattr(import_files, "_PIECE_BYTES", 50)
+    monkeypatch.setattr(import_uploads, "_PIECE_BYTES", 50)
     monkeypatch.setattr(import_job, "_WORK_PER_SEEKING", 0)
     monkeypatch.setattr(jobs, "TURN_SECONDS", 0)
 
@@ -99,7 +100,7 @@ def test_a_file_cannot_write_where_its_key_could_not(cast):
     ]
     done = imported(cast, cast.owner, rows)
     assert faults(done) == {1: "agent", 2: "scope", 3: "group", 4: "scope"}
-    assert [memory.content for memory in cast.rows(Memory)] == ["Tea"]
+    assert [each.content for each in cast.rows(Memory)] == ["Tea"]
     assert refusal(upload(cast.owner, rows, agent="other")) == (403, ["agent"])
     assert refusal(upload(cast.owner, rows, scope="public")) == (403, ["scope"])
     assert refusal(upload(cast.key("owner", capabilities=["read"]), rows)) == (403, [])
@@ -109,7 +110,7 @@ def test_a_pinned_key_imports_for_its_own_user_alone(cast):
     unpinned, pinned = cast.owner, cast.key("owner", user_id="ann")
     rows = [{"content": "Tea"}, {"content": "a", "user_id": "bob"}, said("b", user_group="club")]
     assert faults(imported(cast, pinned, rows)) == {2: "user_id", 3: "user_group"}
-    assert [memory.content for memory in cast.rows(Memory)] == unpinned.listed(user_id="ann")
+    assert [each.content for each in cast.rows(Memory)] == unpinned.listed(user_id="ann")
     assert refusal(upload(pinned, rows, user_id="bob")) == (403, ["user_id"])
 
 
@@ -134,6 +135,18 @@ def test_revoking_the_key_stops_an_import_and_another_key_can_resume_it(cast, sh
     assert cast.rows(ImportPiece) == []
     resumed = imported(cast, spare, rows, extract="false")
     assert (resumed["id"], resumed["error"], counts(resumed)) == (started["id"], None, (5, 0, 0))
+
+
+def test_a_grant_that_is_taken_away_holds_from_the_next_batch_of_a_restore(cast, short_turns):
+    space = {"scope": "group", "name": "team"}
+    ok(upload(cast.owner, archive_of(*(memory(text, space=space) for text in ("One", "Two")))))
+    [record], [agent] = cast.rows(Import), cast.rows(Agent, name="owner")
+    with import_uploads.fetched(record) as path:
+        for _ in import_run.steps(record, path):
+            if record.imported:
+                agents.set_groups(agent, set(), actor=cast.operator)
+    assert [each.content for each in cast.rows(Memory)] == ["One"]
+    assert [each["line"] for each in record.errors] == [3]
 
 
 def test_deleting_an_import_stops_it_and_keeps_what_it_stored(cast, short_turns):

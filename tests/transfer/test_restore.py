@@ -17,39 +17,23 @@ from tenants.models import Agent, AgentGrant, AgentGroup, Capability, Subject
 from tests.cast import Cast, ok
 from tests.transfer.archives import (
     HANDBOOK,
-    VERSION_1,
+    HEADER,
+    SAMPLE,
+    TIME,
+    archive_of,
     contents,
     export,
     faults,
+    memory,
     of_kind,
-    parsed,
     restore,
+    row,
     upload,
 )
 from transfer.archive import ids
 from transfer.archive.records import memories as memory_records
 
-SAMPLE = parsed(VERSION_1.read_bytes())
-HEADER = {name: value for name, value in SAMPLE[0].items() if name not in ("user_id", "agent")}
-TIME = "2026-05-01T10:00:00Z"
-PRIVATE, SHARED = {"scope": "private", "name": "default"}, {"scope": "shared"}
-
-
-def row(record, **fields):
-    return {"record": record, "id": str(new_id()), "created_at": TIME, **fields}
-
-
-def memory(content="Likes tea", **fields):
-    times = dict.fromkeys(("updated_at", "occurred_at", "valid_from", "last_used_at"), TIME)
-    plain = {"kind": "fact", "state": "active", "tier": "working", "space": PRIVATE}
-    rest = {"importance": 0.5, "stability": 365.0, "unique": True, "extract": False}
-    return row("memory", content=content, **times | plain | rest | fields)
-
-
-def archive_of(*records, into=None):
-    """With `into`, ids stay as they are, as if that tenant had made the file."""
-    header = HEADER | ({"origin": ids.mark_of(into.tenant_id)} if into else {})
-    return [header, *records, {"record": "end", "lines": len(records) + 2, "counts": {}}]
+SHARED = {"scope": "shared"}
 
 
 def aimed_at(target_id, cast):

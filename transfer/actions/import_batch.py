@@ -1,8 +1,6 @@
 """Writing one batch of checked entries, in the open transaction. It calls no model."""
 
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
-from dataclasses import dataclass, field
+from collections.abc import Sequence
 from uuid import UUID
 
 from django.db.models import Q
@@ -16,27 +14,11 @@ from memories.text import analyse
 from tenants import clock
 from tenants.access import SubjectName, about
 from tenants.actors import Actor
-from tenants.errors import Forbidden, Invalid, NotFound, TooLarge
 from tenants.inputs import checked
 from tenants.models import SubjectKind
 from transfer.actions.import_entries import AnyEntry, MemoryEntry, MessageEntry, NoteEntry
-from transfer.formats.contract import BadRow, Place
-
-
-@dataclass
-class Outcome:
-    imported: int = 0
-    skipped: int = 0
-    errors: list[BadRow] = field(default_factory=list)
-    to_analyse: list[Memory] = field(default_factory=list)
-
-    @contextmanager
-    def row(self, place: Place) -> Iterator[None]:
-        """Report a refusal against one row, and go on. For work that has written nothing yet."""
-        try:
-            yield
-        except (Forbidden, Invalid, NotFound, TooLarge) as problem:
-            self.errors.append(BadRow(place, str(problem)))
+from transfer.actions.import_outcome import Outcome
+from transfer.formats.contract import Place
 
 
 def write(entries: Sequence[AnyEntry], outcome: Outcome, *, extract: bool, actor: Actor) -> None:

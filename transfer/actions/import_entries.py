@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 from functools import lru_cache
-from typing import Any
+from typing import Any, TypeVar
 from uuid import UUID
 
 from memories import duplicates
@@ -12,11 +12,14 @@ from memories.models import Kind
 from tenants import limits
 from tenants.actors import Actor
 from tenants.errors import Invalid
-from tenants.inputs import Identifier, Name, SpaceChoice, SubjectChoice, Time, checked, text_fault
+from tenants.inputs import Identifier, Name, SpaceChoice, SubjectChoice, Time, checked
 from transfer.access.imports import Writers
 from transfer.formats.contract import MemoryRow, MessageRow, Note, Place
 from transfer.import_options import ImportOptions
+from transfer.storable import require_storable
 from transfer.tally import Tally, digest_of
+
+T = TypeVar("T")
 
 _OF_EVERY_ROW = ("tags", "metadata", "importance", "occurred_at", "expires_at", "pinned")
 
@@ -92,13 +95,12 @@ class Checker:
             return self._message(item)
         address = self._address(item)
         if isinstance(item, Note):
-            note = checked(NewDocument, _fields(item, "name", "tags", "metadata") | _where(address))
-            _check_text(note.metadata)
+            given = _fields(item, "name", "tags", "metadata") | _where(address)
+            note = _checked_row(NewDocument, given)
             return NoteEntry(item.place, *self._target(address), note, item.content)
-        new = checked(NewMemory, _fields(item, "content", "kind", *_OF_EVERY_ROW))
+        new = _checked_row(NewMemory, _fields(item, "content", "kind", *_OF_EVERY_ROW))
         if new.kind == Kind.MESSAGE:
             raise Invalid("Is required for a message. Add it.", field="role")
-        _check_text(new.metadata)
         return MemoryEntry(item.place, *self._target(address), new)
 
     def is_first_of_its_kind(self, entry: AnyEntry) -> bool:
@@ -111,8 +113,7 @@ class Checker:
         given = _fields(row, "role", "content", "name", *_OF_EVERY_ROW)
         given["session_id"] = session = row.session_id or self._session
         given["external_id"] = row.external_id or self._external_id(row, session, address)
-        turn = checked(Turn, given)
-        _check_text(turn.metadata)
+        turn = _checked_row(Turn, given)
         return MessageEntry(row.place, *self._target(address), turn, row.exported_id)
 
     def _external_id(self, row: MessageRow, session: str, address: _Address) -> str:
@@ -148,11 +149,6 @@ def _where(address: _Address) -> dict[str, Any]:
     return address.model_dump(exclude={"agent"})
 
 
-def _check_text(metadata: object) -> None:
-    """What /v1 refuses while it parses a body."""
-    if isinstance(metadata, str) and (fault := text_fault(metadata)):
-        raise Invalid(fault, field="metadata")
-    if isinstance(metadata, dict):
-        metadata = [*metadata, *metadata.values()]
-    for value in metadata if isinstance(metadata, list) else ():
-        _check_text(value)
+def _checked_row(kind: type[T], given: dict[str, Any]) -> T:
+    require_storable(given.get("metadata"), field="metadata")
+    return checked(kind, given)

@@ -9,7 +9,7 @@ from tenants.errors import Invalid
 from tenants.models import Job
 from tenants.rls import tenant_transaction
 from transfer.access.imports import imports
-from transfer.actions import import_files, import_run
+from transfer.actions import import_run, import_uploads
 from transfer.models import Import
 
 # Each turn must fetch the file and find its place again. That is then a fifth of the work at most.
@@ -31,7 +31,7 @@ def run(job: Job, actor: Actor) -> jobs.Payload:
 
 def _take_turn(record: Import) -> None:
     began = time.monotonic()
-    with import_files.fetched(record) as path, closing(import_run.steps(record, path)) as steps:
+    with import_uploads.fetched(record) as path, closing(import_run.steps(record, path)) as steps:
         next(steps, None)
         seeking = time.monotonic() - began
         turn_ends = time.monotonic() + max(jobs.TURN_SECONDS, _WORK_PER_SEEKING * seeking)

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from contextlib import suppress
 from datetime import timedelta
-from typing import Protocol
+from typing import Any, Protocol
 
 from django.db import transaction
 
@@ -14,8 +14,8 @@ from tenants.errors import Invalid, Problem
 from tenants.models import Scope
 from tenants.rls import tenant_transaction
 from transfer.actions import import_batch, imports
-from transfer.actions.import_batch import Outcome
 from transfer.actions.import_entries import AnyEntry, Checker
+from transfer.actions.import_outcome import Outcome
 from transfer.actions.restore import Restorer
 from transfer.formats.contract import ArchiveLine, BadRow, Item, MessageRow
 from transfer.import_options import ImportOptions
@@ -35,7 +35,7 @@ class Loader(Protocol):
     def load(self, batch: Sequence[Item], record: Import, caller: Actor) -> Outcome:
         """In the open transaction."""
 
-    def finish(self) -> None: ...
+    def finish(self, caller: Actor) -> None: ...
 
 
 class RowLoader:
@@ -75,7 +75,7 @@ class RowLoader:
             transaction.set_rollback(True)
         return outcome
 
-    def finish(self) -> None:
+    def finish(self, caller: Actor) -> None:
         """Each batch is whole by itself."""
 
     def _may_be_new(self, entry: AnyEntry) -> bool:
@@ -95,29 +95,32 @@ def _request_analysis(outcome: Outcome, record: Import, caller: Actor) -> None:
 
 
 class ArchiveLoader:
-    def __init__(self, options: ImportOptions, caller: Actor) -> None:
+    def __init__(self, options: ImportOptions) -> None:
         if options.user_group or options.group or options.scope != Scope.PRIVATE:
             raise Invalid(
                 "This is our own export, which says where each memory belongs. Give no scope, "
                 "group or user group with it."
             )
-        self._options, self.caller = options, caller
-        self._restorer: Restorer | None = None
+        self._options = options
+        self._header: dict[str, Any] | None = None
 
     def pass_over(self, item: Item) -> None:
-        if self._restorer is None and isinstance(item, ArchiveLine):
-            user_id, agent = self._options.user_id, self._options.agent
-            self._restorer = Restorer(item.record, actor=self.caller, user_id=user_id, agent=agent)
+        if self._header is None:
+            self._header = item.record if isinstance(item, ArchiveLine) else {}
 
     def load(self, batch: Sequence[Item], record: Import, caller: Actor) -> Outcome:
         if record.erased:
             raise Invalid("Someone was erased meanwhile, whom this export may bring back.")
         self.pass_over(batch[0])
-        assert self._restorer is not None
-        done = self._restorer.restore([item for item in batch if isinstance(item, ArchiveLine)])
-        unread = [item for item in batch if isinstance(item, BadRow)]
-        return Outcome(done.imported, done.skipped, [*unread, *done.errors])
+        lines = [item for item in batch if isinstance(item, ArchiveLine)]
+        outcome = self._restorer(caller).restore(lines)
+        outcome.errors += [item for item in batch if isinstance(item, BadRow)]
+        return outcome
 
-    def finish(self) -> None:
-        if self._restorer is not None:
-            self._restorer.finish()
+    def finish(self, caller: Actor) -> None:
+        self._restorer(caller).finish()
+
+    def _restorer(self, caller: Actor) -> Restorer:
+        """A new one each time, since what the caller may do can change between batches."""
+        user_id, agent = self._options.user_id, self._options.agent
+        return Restorer(self._header or {}, actor=caller, user_id=user_id, agent=agent)

@@ -16,13 +16,13 @@ from tenants.models import Capability
 from tenants.rls import tenant_transaction
 from transfer.access.imports import caller_of
 from transfer.actions import imports
-from transfer.actions.import_batch import Outcome
-from transfer.actions.import_files import storable
 from transfer.actions.import_loaders import ArchiveLoader, Loader, RowLoader
+from transfer.actions.import_outcome import Outcome
 from transfer.formats.contract import ArchiveLine, BadRow, Format, Item, Note, Unreadable
 from transfer.formats.reading import Items, open_items
 from transfer.import_options import ImportOptions
 from transfer.models import Import
+from transfer.storable import storable
 from transfer.tally import Tally
 
 # A batch is about a second's work: 500 short rows, fewer long ones, or 50 notes.
@@ -44,11 +44,12 @@ def steps(record: Import, path: Path) -> Generator[None, None, None]:
             record.format = items.format
             if items.format != Format.ARCHIVE:
                 with closing(Tally()) as tally:
-                    yield from _load(record, items, RowLoader(options, record.name, tally, caller))
+                    loader = RowLoader(options, record.name, tally, caller)
+                    yield from _load(record, items, loader, caller)
             elif options.dry_run:
-                _rehearse(record, items, ArchiveLoader(options, caller))
+                _rehearse(record, items, ArchiveLoader(options), caller)
             else:
-                yield from _load(record, items, ArchiveLoader(options, caller))
+                yield from _load(record, items, ArchiveLoader(options), caller)
     except (Conflict, Unavailable):
         raise
     except Unreadable as refusal:
@@ -68,7 +69,7 @@ def _caller(record: Import) -> Actor:
     return caller
 
 
-def _load(record: Import, items: Items, loader: Loader) -> Iterator[None]:
+def _load(record: Import, items: Items, loader: Loader, caller: Actor) -> Iterator[None]:
     unread = iter(items)
     for item in islice(unread, record.position):
         loader.pass_over(item)
@@ -88,17 +89,15 @@ def _load(record: Import, items: Items, loader: Loader) -> Iterator[None]:
         yield
     with tenant_transaction(record.tenant_id):
         _lock(record)
-        loader.finish()
+        loader.finish(caller)
 
 
-def _rehearse(record: Import, items: Items, loader: ArchiveLoader) -> None:
+def _rehearse(record: Import, items: Items, loader: ArchiveLoader, caller: Actor) -> None:
     """An archive's lines refer to earlier ones, so nothing can be undone before its end."""
     with tenant_transaction(record.tenant_id):
         for batch in _batches(items):
-            _advance(
-                record, len(batch), loader.load(batch, record, loader.caller), 0, loader.caller
-            )
-        loader.finish()
+            _advance(record, len(batch), loader.load(batch, record, caller), 0, caller)
+        loader.finish(caller)
         transaction.set_rollback(True)
 
 

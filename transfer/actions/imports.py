@@ -17,10 +17,11 @@ from tenants.errors import Conflict
 from tenants.models import ActorKind, Capability, Scope
 from tenants.rls import tenant_transaction
 from transfer.access.imports import Writers, import_for
-from transfer.actions import import_files
+from transfer.actions import import_uploads
 from transfer.actions.import_files import Source
 from transfer.import_options import ImportOptions
 from transfer.models import Import
+from transfer.storable import storable
 
 JOB = "import"
 KEPT_FOR = timedelta(days=30)
@@ -49,7 +50,7 @@ def start_upload(
         payload: jobs.Payload = {"import": str(record.id)}
         record.job = jobs.enqueue(actor, JOB, payload, subject_id=record.subject_id)
         _begin(record, actor)
-        import_files.keep(record, file)
+        import_uploads.keep(record, file)
     return record
 
 
@@ -117,7 +118,7 @@ def _begin(record: Import, actor: Actor) -> None:
 def end(record: Import, *, fault: str = "", option: str = "", actor: Actor) -> None:
     """Note the outcome and drop the file. Its position stays as the last batch left it."""
     record.finished_at = record.updated_at = clock.now()
-    record.fault, record.fault_option = import_files.storable(fault), option
+    record.fault, record.fault_option = storable(fault), option
     record.progress = record.progress if fault else 1
     if record._state.adding:
         return
@@ -131,7 +132,7 @@ def end(record: Import, *, fault: str = "", option: str = "", actor: Actor) -> N
                 record.withhold_name()
             record.erased = []
             record.save(update_fields=["erased", *fields])
-            import_files.drop(record)
+            import_uploads.drop(record)
             audit.record(
                 actor,
                 "import.failed" if fault else "import.finished",
@@ -149,7 +150,7 @@ def delete_import(import_id: UUID, *, actor: Actor) -> None:
     with tenant_transaction(actor.tenant.id):
         record = import_for(actor, import_id)
         audit.record(actor, "import.deleted", record.id)
-        import_files.drop(record)
+        import_uploads.drop(record)
         record.delete()
 
 

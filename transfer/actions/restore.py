@@ -1,7 +1,6 @@
 """Restoring our own export. The file is not trusted: it can do only what the actor may."""
 
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass, field
 from itertools import groupby
 from typing import Any
 from uuid import UUID
@@ -16,6 +15,7 @@ from tenants.actors import Actor
 from tenants.errors import Invalid
 from tenants.rls import tenant_transaction
 from transfer.actions import restore_graph, restore_memories, restore_reflection, restore_tenant
+from transfer.actions.import_outcome import Outcome
 from transfer.actions.restore_batch import Batch, Line
 from transfer.actions.restore_target import Note, Target
 from transfer.archive import lines as archive
@@ -63,15 +63,6 @@ RESTORERS: dict[str, Callable[[Batch[Any]], None]] = {
 _CLASHES = "Clashes with another line, or with a row that is here already."
 
 
-@dataclass
-class Restored:
-    """The counts are of memories. An error can be on a line of any kind."""
-
-    imported: int = 0
-    skipped: int = 0
-    errors: list[BadRow] = field(default_factory=list)
-
-
 class Restorer:
     """Give it the lines in order. Any may come again, and a new one can go on where one stopped.
 
@@ -82,7 +73,7 @@ class Restorer:
 
     def __init__(
         self,
-        header: ArchiveLine | dict[str, Any],
+        header: dict[str, Any],
         *,
         actor: Actor,
         user_id: str | None = None,
@@ -93,13 +84,13 @@ class Restorer:
                 "This tenant redacts what it stores, and an export is restored as it is, with all "
                 "that was derived from its text. Import a CSV export, or turn redaction off."
             )
-        fields = header.record if isinstance(header, ArchiveLine) else header
         self._target = Target(
-            archive.read_header(fields), actor=actor, user_id=user_id, agent=agent
+            archive.read_header(header), actor=actor, user_id=user_id, agent=agent
         )
 
-    def restore(self, lines: Iterable[ArchiveLine]) -> Restored:
-        outcome = Restored()
+    def restore(self, lines: Iterable[ArchiveLine]) -> Outcome:
+        """The counts are of memories. An error can be on a line of any kind."""
+        outcome = Outcome()
         sound = self._read(lines, outcome)
         with tenant_transaction(self._target.actor.tenant.id):
             for kind, alike in groupby(sound, lambda line: line.record.record):
@@ -128,7 +119,7 @@ class Restorer:
                 after = waiting[-1].id
             target.note_finished()
 
-    def _read(self, lines: Iterable[ArchiveLine], outcome: Restored) -> list[Line[Record]]:
+    def _read(self, lines: Iterable[ArchiveLine], outcome: Outcome) -> list[Line[Record]]:
         sound = []
         for line in lines:
             if line.record.get("format") == ARCHIVE_FORMAT and self._is_our_header(line):
@@ -154,7 +145,7 @@ class Restorer:
 
         return Line(line.place, archive.read(line.record, renumber), seen)
 
-    def _store(self, kind: str, lines: Sequence[Line[Record]], outcome: Restored) -> None:
+    def _store(self, kind: str, lines: Sequence[Line[Record]], outcome: Outcome) -> None:
         """If the database refuses one of the lines, halving finds it, and the rest go in."""
         batch = Batch(lines, self._target)
         try:

@@ -8,10 +8,11 @@ from pydantic_core import to_jsonable_python
 
 from tenants import limits
 from tenants.errors import Invalid
-from tenants.inputs import explain, text_fault
+from tenants.inputs import explain
 from transfer.archive.records import graph, memories, reflection, tenant
 from transfer.archive.records.base import Record, Renumber
 from transfer.archive.records.tenant import VERSION, Header
+from transfer.storable import require_storable
 
 R = TypeVar("R", bound=Record)
 
@@ -69,8 +70,8 @@ def read(fields: dict[str, Any], renumber: Renumber | None = None) -> Record:
 
 def _validated(kind: type[R], fields: dict[str, Any], renumber: Renumber | None) -> R:
     for name, value in fields.items():
-        _check_storable(name, None, 0)
-        _check_storable(value, name[: limits.NAME_CHARACTERS], 0)
+        require_storable(name, field=None)
+        require_storable(value, field=name[: limits.NAME_CHARACTERS])
     try:
         return kind.model_validate(fields, context=renumber)
     except ValidationError as failure:
@@ -80,14 +81,3 @@ def _validated(kind: type[R], fields: dict[str, Any], renumber: Renumber | None)
         # Within a location, pydantic also names the members of a union, such as "literal['']".
         path = ".".join(str(part) for part in error["loc"] if "[" not in str(part))
         raise Invalid(detail, field=path[: limits.NAME_CHARACTERS] or None) from None
-
-
-def _check_storable(value: object, field: str | None, depth: int) -> None:
-    if isinstance(value, str):
-        if fault := text_fault(value):
-            raise Invalid(fault, field=field)
-    elif isinstance(value, dict | list):
-        if depth > limits.BODY_DEPTH:
-            raise Invalid(f"Is nested more than {limits.BODY_DEPTH} levels deep.", field=field)
-        for each in [*value, *value.values()] if isinstance(value, dict) else value:
-            _check_storable(each, field, depth + 1)
