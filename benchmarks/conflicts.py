@@ -5,12 +5,8 @@ it waits for a person or was superseded by itself.
 """
 
 import argparse
-import json
-import subprocess
-import sys
 from collections import defaultdict
 from collections.abc import Callable, Sequence
-from contextlib import closing
 from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
 from pathlib import Path
@@ -18,9 +14,11 @@ from typing import Literal
 
 from pydantic import BaseModel
 
-from benchmarks.client import Client, Message, ServiceError
-from benchmarks.service import HOST, Service, running_service, wait_for_jobs
+from benchmarks import command_line
+from benchmarks.client import Client, Message
+from benchmarks.service import Service, running_service, wait_for_jobs
 from benchmarks.tables import percent, print_table
+from memories.embedders import DEFAULT_EMBEDDER
 
 HELD_OUT = Path(__file__).parent / "data" / "conflicts_held_out.json"
 TUNING = HELD_OUT.with_name("conflicts_tuning.json")
@@ -52,44 +50,32 @@ class Outcome:
     superseded: bool
 
 
-class _Caller(Client):
-    def state(self, user_id: str, form: str, text: str, at: datetime) -> None:
-        if form == "message":
-            message = Message("user", None, text, at)
-            self.add_messages(user_id, f"{user_id}-{at.date()}", [message], extract=True)
-        else:
-            self.post("/v1/memories", {"user_id": user_id, "content": text, "occurred_at": at})
-
-    def statuses(self, user_id: str) -> list[str]:
-        page = self._send("GET", f"/v1/conflicts?user_id={user_id}", None, self._headers)
-        return [conflict["status"] for conflict in page["results"]]
-
-
 def load(path: Path) -> list[Pair]:
     return Pairs.model_validate_json(path.read_bytes()).pairs
 
 
 def examine(service: Service, pairs: Sequence[Pair]) -> list[Outcome]:
     users = {f"user-{number}": pair for number, pair in enumerate(pairs)}
-    key = json.loads(_run(service, "createtenant", SLUG, "--json"))["key"]
-    with closing(_Caller(HOST, service.port, key)) as caller:
+    with service.tenant(SLUG, DEFAULT_EMBEDDER) as client, service.connect_as_owner() as database:
         for user_id, pair in users.items():
-            caller.state(user_id, pair.form, pair.earlier, EARLIER)
-            caller.state(user_id, pair.form, pair.later, LATER)
-    with service.connect_as_owner() as database:
+            _state(client, user_id, pair.form, pair.earlier, EARLIER)
+            _state(client, user_id, pair.form, pair.later, LATER)
         wait_for_jobs(database)
-    _run(service, "reflect", SLUG)
-    with closing(_Caller(HOST, service.port, key)) as caller:
-        found = {user_id: caller.statuses(user_id) for user_id in users}
+        service.command("reflect", SLUG)
+        found = {user_id: _statuses(client, user_id) for user_id in users}
     return [Outcome(users[name], bool(each), "resolved" in each) for name, each in found.items()]
 
 
-def _run(service: Service, *arguments: str) -> str:
-    command = [str(Path(sys.executable).with_name("memorysite")), *arguments]
-    ran = subprocess.run(command, env=service.environment, capture_output=True, text=True)
-    if ran.returncode:
-        raise ServiceError(f"memorysite {arguments[0]} failed:\n{ran.stderr}")
-    return ran.stdout
+def _state(client: Client, user_id: str, form: str, text: str, at: datetime) -> None:
+    if form == "message":
+        message = Message("user", None, text, at)
+        client.add_messages(user_id, f"{user_id}-{at.date()}", [message], extract=True)
+    else:
+        client.post("/v1/memories", {"user_id": user_id, "content": text, "occurred_at": at})
+
+
+def _statuses(client: Client, user_id: str) -> list[str]:
+    return [each["status"] for each in client.get(f"/v1/conflicts?user_id={user_id}")["results"]]
 
 
 def cells(outcomes: Sequence[Outcome]) -> tuple[object, ...]:
@@ -138,11 +124,13 @@ def main() -> None:
         "--errors", action="store_true", help="list them; a set that is tuned on is not held out"
     )
     command.add_argument(
-        "--every", type=int, default=1, metavar="N", help="take only every Nth pair, to be quick"
+        "--every",
+        type=command_line.positive,
+        default=1,
+        metavar="N",
+        help="take only every Nth pair, to be quick",
     )
     arguments = command.parse_args()
-    if arguments.every < 1:
-        command.error("--every must be 1 or more.")
     try:
         pairs = load(arguments.file)[:: arguments.every]
     except (OSError, ValueError) as error:

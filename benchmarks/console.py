@@ -5,8 +5,6 @@ with each value of each of its filters, and at its first row. The slowest of tho
 """
 
 import argparse
-import statistics
-import time
 from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any
@@ -15,6 +13,7 @@ from urllib.parse import urlencode
 from benchmarks import hardware
 from benchmarks.in_process import private_database
 from benchmarks.tables import print_table
+from benchmarks.timing import Timings
 
 SMALL = 1_000
 REPEATS = 3
@@ -66,12 +65,10 @@ class Visitor:
 
         with CaptureQueriesContext(connection) as queries:
             self.context(address)
-        count, times = len(queries), []
+        count, timings = len(queries), Timings()
         for _ in range(REPEATS):
-            start = time.perf_counter()
-            self.context(address)
-            times.append((time.perf_counter() - start) * 1000)
-        return Opened(address, statistics.median(times), count)
+            timings.record(self.context, address)
+        return Opened(address, timings.percentile_ms(50), count)
 
     def navigation(self) -> dict[str, str]:
         menus = self.context("/admin/")["sidebar_navigation"]

@@ -12,7 +12,7 @@ from reportlab.lib.pagesizes import A4
 from reportlab.lib.styles import getSampleStyleSheet
 from reportlab.platypus import Flowable, PageBreak, Paragraph, SimpleDocTemplate
 
-from benchmarks import hardware
+from benchmarks import command_line, hardware
 from benchmarks.client import Client, Options, ServiceError
 from benchmarks.service import running_service
 from benchmarks.tables import print_table
@@ -103,10 +103,10 @@ def _is_summarised(client: Client, document_id: str) -> bool:
 
 def main() -> None:
     parser = argparse.ArgumentParser(prog="python -m benchmarks.documents", description=__doc__)
-    parser.add_argument("--runs", type=int, default=7)
-    parser.add_argument("--embedder", default=embedders.DEFAULT_EMBEDDER, help="as for a tenant")
+    parser.add_argument("--runs", type=command_line.positive, default=7)
+    command_line.add_embedder(parser)
     options = parser.parse_args()
-    embedder = embedders.canonical_name(options.embedder)
+    embedder = options.embedder
     embedders.fetch(embedder, progress=True)
     files = [make_pdf(seed) for seed in range(options.runs + 1)]
     with running_service() as service, service.tenant("documents", embedder) as client:

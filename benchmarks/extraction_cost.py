@@ -10,15 +10,14 @@ import argparse
 import time
 from collections.abc import Sequence
 from dataclasses import dataclass
-from pathlib import Path
 from statistics import median
 from typing import Any
 
 import psycopg
 from spacy.language import Language
 
-from benchmarks import hardware, locomo
-from benchmarks.client import Client, Message, ServiceError
+from benchmarks import command_line, hardware
+from benchmarks.client import Client, ServiceError
 from benchmarks.locomo import Conversation, Session
 from benchmarks.service import running_service, wait_for_jobs
 from benchmarks.tables import print_table
@@ -62,11 +61,7 @@ class Meter:
     embedder: Embedder
 
     def cost(self, user_id: str, session: Session) -> Cost:
-        messages = [
-            Message("user", turn.speaker, turn.content, session.occurred_at)
-            for turn in session.turns
-        ]
-        ids = self.client.add_messages(user_id, session.id, messages, extract=True)
+        ids = self.client.add_messages(user_id, session.id, session.messages, extract=True)
         wait_for_jobs(self.database)
         seconds, facts = self._outcome(ids[0])
         texts = [turn.content for turn in session.turns]
@@ -127,15 +122,10 @@ def main() -> None:
     command = argparse.ArgumentParser(
         prog="python -m benchmarks.extraction_cost", description=__doc__
     )
-    command.add_argument("data", type=Path, help="a LoCoMo JSON file")
-    command.add_argument("--embedder", default=embedders.DEFAULT_EMBEDDER, help="as for a tenant")
+    command_line.add_conversations(command)
+    command_line.add_embedder(command)
     arguments = command.parse_args()
-    try:
-        conversations = locomo.load(arguments.data)
-        embedder_name = embedders.canonical_name(arguments.embedder)
-    except (OSError, ValueError) as error:
-        command.error(str(error))
-    run(conversations, embedder_name)
+    run(arguments.conversations, arguments.embedder)
 
 
 if __name__ == "__main__":

@@ -6,7 +6,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from benchmarks import figures, labelled
+from benchmarks import command_line, figures, labelled
 from benchmarks.client import Client, Message, Options
 from benchmarks.labelled import Question, Store
 from benchmarks.service import running_service
@@ -123,13 +123,13 @@ def main() -> None:
     parser.add_argument(
         "file", type=Path, nargs="?", default=labelled.HELD_OUT, help="the held-out set by default"
     )
-    parser.add_argument("--embedder", default=embedders.DEFAULT_EMBEDDER, help="as for a tenant")
+    command_line.add_embedder(parser)
     arguments = parser.parse_args()
     try:
         stores = labelled.load(arguments.file)
-        embedder_name = embedders.canonical_name(arguments.embedder)
     except (OSError, ValueError) as error:
         parser.error(str(error))
+    embedder_name = arguments.embedder
     embedders.fetch(embedder_name, progress=True)
     print(f"# Retrieval on {arguments.file.name} (model-labelled)\n\n- Embedder: {embedder_name}")
     with running_service() as service, service.tenant("facts", embedder_name) as client:

@@ -9,12 +9,11 @@ conversation or store was left out of the fit. It needs no database.
 import argparse
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
-from pathlib import Path
 
 import numpy as np
 from numpy.typing import NDArray
 
-from benchmarks import figures, labelled, locomo
+from benchmarks import command_line, figures, labelled
 from benchmarks.fit_cases import LOCOMO, Case, build_cases
 from memories import embedders
 from memories.ranking import score
@@ -204,18 +203,12 @@ def _print_numbers(title: str, numbers: Mapping[str, float]) -> None:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description="Fit and cross-validate the ranking weights.")
-    parser.add_argument("data", type=Path, help="a LoCoMo file of two or more conversations")
-    parser.add_argument(
-        "--embedder", type=embedders.canonical_name, default=embedders.DEFAULT_EMBEDDER
-    )
+    command_line.add_conversations(parser, at_least=2)
+    command_line.add_embedder(parser)
     arguments = parser.parse_args()
-    conversations = locomo.load(arguments.data)
-    if len(conversations) < 2:
-        parser.error("cross-validation needs two or more conversations")
-
     embedders.fetch(arguments.embedder, progress=True)
     embedder = embedders.load(arguments.embedder)
-    cases = build_cases(conversations, labelled.load(labelled.TUNING), embedder)
+    cases = build_cases(arguments.conversations, labelled.load(labelled.TUNING), embedder)
     examples = [measure(case) for case in cases]
 
     for kind, results in cross_validate(examples).items():

@@ -7,13 +7,12 @@ import argparse
 import os
 from collections.abc import Sequence
 from contextlib import closing
-from pathlib import Path
 from statistics import fmean
 from typing import TYPE_CHECKING, Any
 
 import psycopg
 
-from benchmarks import copies, figures, hardware, load, locomo, speed
+from benchmarks import command_line, copies, figures, hardware, load, locomo, speed
 from benchmarks.client import Client, Options
 from benchmarks.locomo import Conversation
 from benchmarks.service import HOST, Service, running_service, wait_for_jobs
@@ -63,14 +62,8 @@ class User:
     def timed(self) -> Timings:
         timings, stride = Timings(), max(len(self.questions) // _TIMED_QUESTIONS, 1)
         for text, _ in self.questions[::stride]:
-            timings.record(
-                lambda query: self.client.search(self.id, query, Options(learn=True)), text
-            )
+            timings.record(self.client.search, self.id, text, Options(learn=True))
         return timings
-
-
-def _times(timings: Timings) -> list[str]:
-    return [f"{timings.percentile_ms(percentile):.1f}" for percentile in (50, 95)]
 
 
 def _add_other_users(database: psycopg.Connection[Any], rows: int) -> None:
@@ -98,7 +91,7 @@ def run(
         with job_runner.reserved(crowd.actor.tenant.id):
             users = [User(size, conversations, crowd, client) for size in (SMALL, *options.sizes)]
             crowds.update_statistics()
-            scanned = [(user.recall(), *_times(user.timed())) for user in users]
+            scanned = [(user.recall(), *user.timed().median_and_p95()) for user in users]
             database.execute("UPDATE memories_recall SET learn = false")
         wait_for_jobs(database)
         database.execute("VACUUM ANALYZE")
@@ -108,7 +101,7 @@ def run(
             "Growth",
             ("Memories", *(f"Scan: {name}" for name in header), *header),
             [
-                (user.size, *before, *after, *_times(user.timed()))
+                (user.size, *before, *after, *user.timed().median_and_p95())
                 for user, before, after in zip(users, scanned, indexed, strict=True)
             ],
         )
@@ -123,7 +116,7 @@ def run(
         print_table(
             f"With {options.others:,} search rows of other users",
             ("Memories", *header[1:]),
-            [(user.size, *_times(user.timed())) for user in users],
+            [(user.size, *user.timed().median_and_p95()) for user in users],
         )
         peers = [f"peer-{number}" for number in range(load.USERS)]
         for peer in peers:
@@ -135,15 +128,14 @@ def run(
 
 def main() -> None:
     parser = argparse.ArgumentParser(prog="python -m benchmarks.growth", description=__doc__)
-    parser.add_argument("data", type=Path, help="a LoCoMo JSON file")
-    parser.add_argument("--embedder", default="fast", help="as for a tenant")
+    command_line.add_conversations(parser)
+    command_line.add_embedder(parser, "fast")
     parser.add_argument("--sizes", type=int, nargs="+", default=[3_000, 6_000, 60_000])
     parser.add_argument("--others", type=int, default=1_000_000, help="rows of other users")
     options = parser.parse_args()
-    conversations = locomo.load(options.data)
     print(f"- Embedder: {options.embedder}\n- Hardware: {hardware.describe()}", flush=True)
     with running_service(MEMORYSITE_WEB_WORKERS=str(os.cpu_count())) as service:
-        run(service, conversations, options)
+        run(service, options.conversations, options)
 
 
 if __name__ == "__main__":

@@ -44,10 +44,7 @@ def read(path: Path) -> Iterator[History]:
 
 
 def _from_locomo(conversation: locomo.Conversation) -> History:
-    sessions = [
-        [Message("user", turn.speaker, turn.content, each.occurred_at) for turn in each.turns]
-        for each in conversation.sessions
-    ]
+    sessions = [each.messages for each in conversation.sessions]
     last = conversation.sessions[-1].occurred_at
     asked = [Asked(each.text, each.category, each.answer, last) for each in conversation.questions]
     return History(conversation.id, sessions, asked)

@@ -75,9 +75,8 @@ def main() -> None:
                     f"/v1/entities/{any_entity()}/{route.format(any_entity())}"
                     for _ in range(WALKS)
                 )
-                sizes = [len(timings.of(client.get, path)[listed]) for path in paths]
-                times = (f"{timings.percentile_ms(each):.1f}" for each in (50, 95))
-                rows.append((name, f"{median(sizes):.0f} {listed}", *times))
+                sizes = [len(timings.record(client.get, path)[listed]) for path in paths]
+                rows.append((name, f"{median(sizes):.0f} {listed}", *timings.median_and_p95()))
         print_table(f"{relations:,} relations", ("", "Gives", "Median (ms)", "p95 (ms)"), rows)
 
 

@@ -11,7 +11,7 @@ from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
 from pathlib import Path
 
-from benchmarks import hardware
+from benchmarks import command_line, hardware
 from benchmarks.client import Options, ServiceError
 from benchmarks.service import COMMAND, Service, running_service
 from benchmarks.tables import print_table
@@ -115,11 +115,11 @@ def measure(count: int, embedder: str) -> Run:
 def main() -> None:
     parser = argparse.ArgumentParser(prog="python -m benchmarks.importing", description=__doc__)
     parser.add_argument("--messages", type=int, default=50_000, help="and a tenth as many")
-    parser.add_argument("--embedder", default=embedders.DEFAULT_EMBEDDER, help="as for a tenant")
+    command_line.add_embedder(parser)
     options = parser.parse_args()
     if options.messages < 10 * len(KEYWORDS):
         parser.error(f"--messages must be at least {10 * len(KEYWORDS)}")
-    embedder = embedders.canonical_name(options.embedder)
+    embedder = options.embedder
     embedders.fetch(embedder, progress=True)
     small, large = (measure(options.messages // share, embedder) for share in (10, 1))
     print(f"{hardware.describe()}\nEmbedder: {embedder}")

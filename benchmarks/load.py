@@ -25,7 +25,7 @@ def sustain(port: int, key: str, act: Act) -> Timings:
         chance = Random(seed)
         with closing(Client(HOST, port, key)) as client:
             while time.monotonic() < ends:
-                timings.record(lambda each: act(each, chance), client)
+                timings.record(act, client, chance)
 
     with ThreadPoolExecutor(CLIENTS) as pool:
         list(pool.map(keep_asking, range(CLIENTS)))
@@ -44,5 +44,5 @@ def report(port: int, key: str, asked: Sequence[tuple[str, str]], ids: Sequence[
     for name, act in acts.items():
         timings = sustain(port, key, act)
         rate = len(timings.seconds) / SECONDS
-        rows.append((name, f"{rate:.0f}", *(f"{timings.percentile_ms(p):.1f}" for p in (50, 95))))
+        rows.append((name, f"{rate:.0f}", *timings.median_and_p95()))
     print_table(f"{CLIENTS} clients", ("", "A second", "Median (ms)", "p95 (ms)"), rows)

@@ -11,6 +11,8 @@ from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any
 
+from benchmarks.client import Message
+
 CATEGORIES = {1: "multi-hop", 2: "temporal", 3: "open-domain", 4: "single-hop", 5: "adversarial"}
 
 _SESSION_KEY = re.compile(r"session_(\d+)")
@@ -30,6 +32,13 @@ class Session:
     id: str
     occurred_at: datetime
     turns: tuple[Turn, ...]
+
+    @property
+    def messages(self) -> list[Message]:
+        """Both speakers are people, so each is a user with a name."""
+        return [
+            Message("user", turn.speaker, turn.content, self.occurred_at) for turn in self.turns
+        ]
 
 
 @dataclass(frozen=True)

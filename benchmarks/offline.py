@@ -86,6 +86,8 @@ class RememberingEmbedder:
         return self._queries[text]
 
     def embed_texts(self, texts: Sequence[str]) -> Vectors:
-        new = [text for text in dict.fromkeys(texts) if text not in self._texts]
-        self._texts.update(zip(new, self._embedder.embed_texts(new), strict=True))
+        if not texts:
+            return self._embedder.embed_texts(texts)
+        if new := [text for text in dict.fromkeys(texts) if text not in self._texts]:
+            self._texts.update(zip(new, self._embedder.embed_texts(new), strict=True))
         return np.array([self._texts[text] for text in texts])

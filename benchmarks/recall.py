@@ -2,9 +2,8 @@
 
 import argparse
 from collections.abc import Mapping, Sequence
-from pathlib import Path
 
-from benchmarks import hardware, locomo, speed
+from benchmarks import command_line, hardware, locomo, speed
 from benchmarks.baseline import Baseline
 from benchmarks.client import Options
 from benchmarks.examiner import Examiner, Outcome
@@ -106,16 +105,11 @@ def run(conversations: Sequence[Conversation], embedder_name: str, *, ablation: 
 
 def main() -> None:
     parser = argparse.ArgumentParser(prog="python -m benchmarks.recall", description=__doc__)
-    parser.add_argument("data", type=Path, help="a LoCoMo JSON file")
-    parser.add_argument("--embedder", default=embedders.DEFAULT_EMBEDDER, help="as for a tenant")
+    command_line.add_conversations(parser)
+    command_line.add_embedder(parser)
     parser.add_argument("--skip-ablation", action="store_true", help="do not leave out each signal")
     arguments = parser.parse_args()
-    try:
-        conversations = locomo.load(arguments.data)
-        embedder_name = embedders.canonical_name(arguments.embedder)
-    except (OSError, ValueError) as error:
-        parser.error(str(error))
-    run(conversations, embedder_name, ablation=not arguments.skip_ablation)
+    run(arguments.conversations, arguments.embedder, ablation=not arguments.skip_ablation)
 
 
 if __name__ == "__main__":

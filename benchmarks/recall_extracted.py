@@ -2,16 +2,14 @@
 
 import argparse
 from collections.abc import Sequence
-from pathlib import Path
-from statistics import median
-from time import perf_counter
 
-from benchmarks import hardware, locomo, speed
+from benchmarks import command_line, hardware, locomo, speed
 from benchmarks.client import Client, Options
 from benchmarks.examiner import Examiner
 from benchmarks.locomo import Conversation
 from benchmarks.service import running_service, wait_for_jobs
 from benchmarks.tables import percent, print_table
+from benchmarks.timing import Timings
 from memories import embedders
 
 SIGNALS = ("facts", "event_date", "graph")
@@ -36,13 +34,11 @@ def _row(label: str, examiner: Examiner, options: Options) -> tuple[object, ...]
 
 
 def _median_ms(examiner: Examiner, options: Options, questions_each: int = 40) -> float:
-    seconds = []
+    timings = Timings()
     for conversation in examiner.conversations:
         for question in conversation.questions[:questions_each]:
-            start = perf_counter()
-            examiner.client.search(conversation.id, question.text, options)
-            seconds.append(perf_counter() - start)
-    return 1000 * median(seconds)
+            timings.record(examiner.client.search, conversation.id, question.text, options)
+    return timings.percentile_ms(50)
 
 
 def run(conversations: Sequence[Conversation]) -> None:
@@ -58,9 +54,6 @@ def run(conversations: Sequence[Conversation]) -> None:
         plain = _stored(plain_client, conversations, extract=False)
         extracted = _stored(client, conversations, extract=True)
         wait_for_jobs(database)
-        # An idle connection would have been closed by now.
-        plain_client.close()
-        client.close()
         rows = [_row("extract on", extracted, Options())]
         rows += [_row(f"without {s}", extracted, Options(without=(s,))) for s in SIGNALS]
         rows.append(_row("extract off", plain, Options()))
@@ -70,12 +63,8 @@ def run(conversations: Sequence[Conversation]) -> None:
 
 def main() -> None:
     parser = argparse.ArgumentParser(prog=f"python -m {__spec__.name}", description=__doc__)
-    parser.add_argument("data", type=Path, help="a LoCoMo JSON file")
-    try:
-        conversations = locomo.load(parser.parse_args().data)
-    except (OSError, ValueError) as error:
-        parser.error(str(error))
-    run(conversations)
+    command_line.add_conversations(parser)
+    run(parser.parse_args().conversations)
 
 
 if __name__ == "__main__":

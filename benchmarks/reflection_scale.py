@@ -13,7 +13,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
-from benchmarks import hardware
+from benchmarks import command_line, hardware
 from benchmarks.in_process import private_database
 from benchmarks.tables import print_table
 
@@ -92,23 +92,24 @@ def print_runs(size: int, runs: Sequence[Timed]) -> None:
     )
 
 
-def _positive(text: str) -> int:
-    if not text.isdecimal() or int(text) < 1:
-        raise argparse.ArgumentTypeError(f"'{text}' is not a whole number above 0")
-    return int(text)
-
-
 def main() -> None:
     command = argparse.ArgumentParser(
         prog="python -m benchmarks.reflection_scale", description=__doc__
     )
-    command.add_argument("--sizes", type=_positive, nargs="+", default=SIZES, metavar="N")
     command.add_argument(
-        "--changes", type=_positive, nargs="+", default=CHANGES, metavar="N", help="new memories"
+        "--sizes", type=command_line.positive, nargs="+", default=SIZES, metavar="N"
+    )
+    command.add_argument(
+        "--changes",
+        type=command_line.positive,
+        nargs="+",
+        default=CHANGES,
+        metavar="N",
+        help="new memories",
     )
     command.add_argument(
         "--reflected-above",
-        type=_positive,
+        type=command_line.positive,
         metavar="N",
         help="mark the bulk of a larger tenant as compared and deduplicated, to save time; new "
         "memories then meet it by their vectors alone",

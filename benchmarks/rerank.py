@@ -5,12 +5,11 @@ import time
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
-from pathlib import Path
 from statistics import mean, median
 
 import numpy as np
 
-from benchmarks import figures, fit, labelled, locomo
+from benchmarks import command_line, figures, fit, labelled
 from benchmarks.fit_cases import LOCOMO, Case, build_cases
 from benchmarks.tables import percent, print_table
 from memories import embedders, rerankers
@@ -73,7 +72,7 @@ def report(pools: Sequence[Pool]) -> None:
 
 def main() -> None:
     parser = argparse.ArgumentParser(prog="python -m benchmarks.rerank", description=__doc__)
-    parser.add_argument("data", type=Path, help="a LoCoMo file of two or more conversations")
+    command_line.add_conversations(parser, at_least=2)
     parser.add_argument("reranker", type=rerankers.canonical_name, help="as for the setting")
     arguments = parser.parse_args()
     for name in (embedders.DEFAULT_EMBEDDER, arguments.reranker):
@@ -83,7 +82,7 @@ def main() -> None:
         rerankers.load(arguments.reranker),
     )
     stores = labelled.load(labelled.TUNING)
-    cases = build_cases(locomo.load(arguments.data), stores, embedder)
+    cases = build_cases(arguments.conversations, stores, embedder)
     examples = [fit.measure(case) for case in cases]
     unmixed = {LOCOMO, *(store.kind for store in stores)}
     pools = []

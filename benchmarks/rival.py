@@ -11,7 +11,7 @@ from importlib.metadata import version
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from benchmarks import figures, hardware, locomo, speed
+from benchmarks import command_line, figures, hardware, speed
 from benchmarks.baseline import Baseline
 from benchmarks.client import Options
 from benchmarks.locomo import Conversation
@@ -85,10 +85,10 @@ def run(conversations: Sequence[Conversation]) -> None:
         for each in conversations:
             for question in each.questions:
                 found = {
-                    "Memorysite, over HTTP": timings["Memorysite, over HTTP"].of(
+                    "Memorysite, over HTTP": timings["Memorysite, over HTTP"].record(
                         ours, each.id, question.text
                     ),
-                    "Bare pgvector": timings["Bare pgvector"].of(bare, each.id, question.text),
+                    "Bare pgvector": timings["Bare pgvector"].record(bare, each.id, question.text),
                 }
                 seconds, found["mem0ai, in process"] = rival("search", each.id, question.text)
                 timings["mem0ai, in process"].seconds.append(seconds)
@@ -99,7 +99,7 @@ def run(conversations: Sequence[Conversation]) -> None:
         "Search",
         ("", "Turn recall@10", "Median (ms)", "p95 (ms)"),
         [
-            (name, percent(recalls[name]), *(f"{times.percentile_ms(p):.1f}" for p in (50, 95)))
+            (name, percent(recalls[name]), *times.median_and_p95())
             for name, times in timings.items()
         ],
     )
@@ -107,8 +107,8 @@ def run(conversations: Sequence[Conversation]) -> None:
 
 def main() -> None:
     parser = argparse.ArgumentParser(prog="python -m benchmarks.rival", description=__doc__)
-    parser.add_argument("data", type=Path, help="a LoCoMo JSON file")
-    run(locomo.load(parser.parse_args().data))
+    command_line.add_conversations(parser)
+    run(parser.parse_args().conversations)
 
 
 if __name__ == "__main__":

@@ -48,18 +48,20 @@ class Service:
         kept = {name: value for name, value in os.environ.items() if name.upper() not in settings}
         return kept | {"MEMORYSITE_HOME": str(self.home), "MEMORYSITE_PORT": str(self.port)}
 
+    def command(self, *arguments: str) -> str:
+        """What `memorysite` prints for these arguments."""
+        ran = subprocess.run(
+            [COMMAND, *arguments], env=self.environment, capture_output=True, text=True
+        )
+        if ran.returncode:
+            raise ServiceError(f"memorysite {arguments[0]} failed:\n{ran.stderr}")
+        return ran.stdout
+
     @contextmanager
     def tenant(self, slug: str, embedder: str) -> Iterator[Client]:
         """Create a tenant, and act as its first agent."""
-        made = subprocess.run(
-            [COMMAND, "createtenant", slug, "--json", "--embedder", embedder],
-            env=self.environment,
-            capture_output=True,
-            text=True,
-        )
-        if made.returncode:
-            raise ServiceError(f"memorysite createtenant failed:\n{made.stderr}")
-        with closing(Client(HOST, self.port, json.loads(made.stdout)["key"])) as client:
+        made = self.command("createtenant", slug, "--json", "--embedder", embedder)
+        with closing(Client(HOST, self.port, json.loads(made)["key"])) as client:
             yield client
 
     def attach(self) -> None:

@@ -39,10 +39,7 @@ def post_session(
     client: Client, user_id: str, session: Session, *, extract: bool = False
 ) -> dict[str, str]:
     """Store a session, and say which turn each new memory is."""
-    messages = [
-        Message("user", turn.speaker, turn.content, session.occurred_at) for turn in session.turns
-    ]
-    ids = client.add_messages(user_id, session.id, messages, extract=extract)
+    ids = client.add_messages(user_id, session.id, session.messages, extract=extract)
     return dict(zip(ids, (turn.id for turn in session.turns), strict=True))
 
 

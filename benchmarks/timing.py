@@ -1,4 +1,4 @@
-"""Timing two ways of doing the same work."""
+"""Timing calls, and comparing two ways of doing the same work."""
 
 import time
 from collections.abc import Callable, Iterable
@@ -15,10 +15,7 @@ Outcome = TypeVar("Outcome")
 class Timings:
     seconds: list[float] = field(default_factory=list)
 
-    def record(self, action: Callable[[Work], object], work: Work) -> None:
-        self.of(action, work)
-
-    def of(self, action: Callable[..., Outcome], *arguments: object) -> Outcome:
+    def record(self, action: Callable[..., Outcome], *arguments: object) -> Outcome:
         start = time.perf_counter()
         outcome = action(*arguments)
         self.seconds.append(time.perf_counter() - start)
@@ -26,6 +23,10 @@ class Timings:
 
     def percentile_ms(self, percent: float) -> float:
         return 1000 * float(np.percentile(self.seconds, percent))
+
+    def median_and_p95(self) -> list[str]:
+        """In milliseconds, as cells of a table."""
+        return [f"{self.percentile_ms(percent):.1f}" for percent in (50, 95)]
 
 
 def interleave(

@@ -6,12 +6,11 @@ import multiprocessing
 import time
 from collections.abc import Iterator, Mapping, Sequence
 from concurrent.futures import ProcessPoolExecutor
-from pathlib import Path
 from statistics import fmean
 
 import django
 
-from benchmarks import hardware, locomo, year_models
+from benchmarks import command_line, hardware, year_models
 from benchmarks.in_process import private_database
 from benchmarks.locomo import Conversation
 from benchmarks.tables import percent, print_table
@@ -187,19 +186,19 @@ def run(conversations: Sequence[Conversation], arguments: argparse.Namespace) ->
 
 def main() -> None:
     parser = argparse.ArgumentParser(prog="python -m benchmarks.year", description=__doc__)
-    parser.add_argument("data", type=Path, help="a LoCoMo JSON file")
-    parser.add_argument("--conversations", type=int, metavar="N", help="only the first N")
+    command_line.add_conversations(parser)
+    parser.add_argument(
+        "--conversations",
+        dest="first",
+        type=command_line.positive,
+        metavar="N",
+        help="only the first N",
+    )
     parser.add_argument("--arms", nargs="+", choices=ARMS, default=list(ARMS))
-    parser.add_argument("--processes", type=int, default=2, metavar="N")
+    parser.add_argument("--processes", type=command_line.positive, default=2, metavar="N")
     parser.add_argument("--seed", type=int, default=0)
     arguments = parser.parse_args()
-    if any(n is not None and n < 1 for n in (arguments.conversations, arguments.processes)):
-        parser.error("--conversations and --processes must be at least 1")
-    try:
-        conversations = locomo.load(arguments.data)
-    except (OSError, ValueError) as error:
-        parser.error(str(error))
-    run(conversations[: arguments.conversations], arguments)
+    run(arguments.conversations[: arguments.first], arguments)
 
 
 if __name__ == "__main__":
