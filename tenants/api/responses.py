@@ -63,6 +63,12 @@ def _idempotency_key(request: Request) -> str | None:
 
 
 def _spelled(request: Request, body: str | None) -> str:
-    # The order of fields and the spacing do not make it another request.
-    body = body or json.dumps(json.loads(request.body or "null", strict=False), sort_keys=True)
-    return f"{request.path} {body}"
+    return f"{request.path} {body or _canonical(request.body)}"
+
+
+def _canonical(body: bytes) -> str:
+    """The order of fields and the spacing do not make it another request."""
+    try:
+        return json.dumps(json.loads(body, strict=False), sort_keys=True)
+    except (ValueError, RecursionError):  # it is empty, or the route takes none and ignores it
+        return "null"

@@ -41,6 +41,12 @@ def test_a_failed_job_can_be_run_again_but_no_other(cast, failed):
     assert refusal(cast.owner.post(f"{failed}/retry"))[0] == 409
 
 
+def test_a_retry_ignores_its_body_even_with_an_idempotency_key(cast, failed):
+    for body in (b"again", b"\xff", b"[" * 100_000, b""):
+        once = {"Idempotency-Key": "k"}
+        assert cast.owner.request("POST", f"{failed}/retry", body, headers=once).status_code == 202
+
+
 def test_the_operator_can_run_all_failed_jobs_again(cast, failed):
     out = io.StringIO()
     call_command("retryjobs", cast.slug, "--json", stdout=out)
