@@ -162,9 +162,13 @@ def subjects(actor: Actor, kind: SubjectKind) -> QuerySet[Subject]:
 
 
 def subject(actor: Actor, kind: SubjectKind, name: str, *, lock: bool = False) -> Subject:
-    rows = subjects(actor, kind).filter(name=name)
+    rows = subjects(actor, kind)
+    return subject_among(rows.select_for_update() if lock else rows, kind, name)
+
+
+def subject_among(rows: QuerySet[Subject], kind: SubjectKind, name: str) -> Subject:
     noun = "user" if kind == SubjectKind.USER else "user group"
-    return one(rows.select_for_update() if lock else rows, f"There is no {noun} of that name.")
+    return one(rows.filter(name=name), f"There is no {noun} of that name.")
 
 
 def tenant(actor: Actor) -> Tenant:

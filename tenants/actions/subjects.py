@@ -30,7 +30,7 @@ def ensure_each(
 
 
 def hold(subject_ids: Collection[UUID | None]) -> set[UUID | None]:
-    """For a job's write: lock the subjects against erasure, and say which still stand."""
+    """For a write that has read them: lock subjects against erasure, and say which still stand."""
     named = sorted(each for each in subject_ids if each)
     return {None, *(row[0] for row in (sql.rows(_HOLD, [named]) if named else ()))}
 
@@ -68,6 +68,8 @@ def change_members(
     access.require_unpinned(actor)
     with tenant_transaction(actor.tenant.id):
         group = access.subject(actor, SubjectKind.GROUP, name)
+        if group.id not in hold([group.id]):
+            raise Conflict("This user group was erased a moment ago, so nothing was stored.")
         users = ensure_each((SubjectName(SubjectKind.USER, each) for each in add), actor=actor)
         added = [user.id for user in users.values() if user]
         UserGroupMember.objects.bulk_create(

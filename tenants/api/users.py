@@ -101,8 +101,8 @@ def create_user(request: Request, body: NewUser) -> HttpResponse:
 def get_user(request: Request, user_id: Identifier) -> HttpResponse:
     access.require(request.auth, Capability.READ)
     with tenant_transaction(request.auth.tenant.id):
-        user = access.subject(request.auth, SubjectKind.USER, user_id)
-        return respond(_user_out(_users(request.auth).get(id=user.id)))
+        user = access.subject_among(_users(request.auth), SubjectKind.USER, user_id)
+        return respond(_user_out(user))
 
 
 @router.delete("/users/{text:user_id}", response={202: JobStarted})
@@ -143,9 +143,8 @@ def create_user_group(request: Request, body: NewUserGroup) -> HttpResponse:
 def get_user_group(request: Request, name: Identifier) -> HttpResponse:
     access.require(request.auth, Capability.READ)
     with tenant_transaction(request.auth.tenant.id):
-        groups = _groups(request.auth)
-        group = access.subject(request.auth, SubjectKind.GROUP, name)
-        return respond(_group_out(groups.get(id=group.id)))
+        group = access.subject_among(_groups(request.auth), SubjectKind.GROUP, name)
+        return respond(_group_out(group))
 
 
 @router.patch("/user-groups/{text:name}", response=UserGroupOut)

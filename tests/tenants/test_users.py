@@ -2,6 +2,8 @@ from urllib.parse import quote
 
 import pytest
 
+from tenants import access
+from tenants.models import UserGroupMember
 from tests.cast import at_once, ok
 
 
@@ -62,3 +64,18 @@ def test_members_are_added_and_removed(cast):
     assert changed["members"] == ["bob", "cy"]
     assert ok(cast.owner.get("/user-groups"))["results"] == [changed]
     assert ok(cast.owner.get("/users/ann"))["user_groups"] == []
+
+
+def test_nobody_joins_a_user_group_that_is_erased_meanwhile(cast, monkeypatch):
+    ok(cast.owner.post("/user-groups", name="club"))
+    read = access.subject
+
+    def read_then_erase(*arguments):
+        group = read(*arguments)
+        monkeypatch.setattr(access, "subject", read)
+        at_once(1, lambda _: ok(cast.admin.delete("/user-groups/club")))
+        return group
+
+    monkeypatch.setattr(access, "subject", read_then_erase)
+    assert cast.owner.patch("/user-groups/club", add=["ann"]).status_code == 409
+    assert cast.rows(UserGroupMember) == []
