@@ -79,6 +79,10 @@ class Actor:
         return self.id if self.kind == ActorKind.AGENT else None
 
     @property
+    def person_id(self) -> UUID | None:
+        return self.id if self.kind == ActorKind.PERSON else None
+
+    @property
     def manages_tenant(self) -> bool:
         """May change agents, groups, keys and people, which no API key can."""
         return self.kind in (ActorKind.OPERATOR, ActorKind.SYSTEM) or self.role in (

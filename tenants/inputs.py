@@ -23,6 +23,8 @@ from tenants.models import Scope
 
 T = TypeVar("T")
 
+_NOT_UTF_8 = "Is not valid UTF-8, or holds a lone surrogate. Send whole characters in UTF-8."
+
 
 def text_fault(text: str) -> str | None:
     """Why PostgreSQL could not store this text, if it could not."""
@@ -32,7 +34,7 @@ def text_fault(text: str) -> str | None:
         try:
             text.encode()
         except UnicodeEncodeError:
-            return "Is not valid UTF-8, or holds a lone surrogate. Send whole characters in UTF-8."
+            return _NOT_UTF_8
     return None
 
 
@@ -58,6 +60,13 @@ def _iso_time(value: object) -> datetime:
         except ValueError:
             pass
     raise ValueError("Is not a possible ISO 8601 time. Write it like 2026-05-24T13:30:00+02:00.")
+
+
+def not_null(value: object) -> object:
+    """For a field of a change that may be left out, and cannot be cleared."""
+    if value is None:
+        raise ValueError("Cannot be null. Leave it out to keep it as it is.")
+    return value
 
 
 Name = Annotated[str, StringConstraints(max_length=limits.NAME_CHARACTERS), RealText]
@@ -98,7 +107,7 @@ def explain(error: ErrorDetails) -> str:
         case "model_type" | "model_attributes_type" | "dict_type":
             return "Must be a JSON object."
         case "string_unicode":
-            return text_fault("\ud800") or ""
+            return _NOT_UTF_8
         case _:
             return error["msg"].removeprefix("Value error, ").rstrip(".") + "."
 

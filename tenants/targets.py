@@ -2,12 +2,12 @@
 
 import re
 import socket
-import threading
 from collections.abc import Callable, Iterable, Sequence
-from concurrent.futures import Future
 from contextlib import suppress
 from dataclasses import dataclass
 from ipaddress import IPv4Address, IPv4Network, IPv6Address, IPv6Network, ip_address, ip_network
+
+from tenants import deadlines
 
 Address = IPv4Address | IPv6Address
 Resolver = Callable[[str], Sequence[str]]
@@ -106,21 +106,14 @@ def is_refusal(error: BaseException | None) -> bool:
 
 
 def resolve(host: str) -> list[str]:
-    """On a thread, since the system's resolver takes no time limit and a tenant picks the name."""
-    answer: Future[list[str]] = Future()
-
-    def ask() -> None:
-        try:
-            found = socket.getaddrinfo(host, None, type=socket.SOCK_STREAM)
-        except (OSError, ValueError):
-            found = []
-        answer.set_result([str(address[0]) for *_, address in found])
-
-    threading.Thread(target=ask, name="resolver", daemon=True).start()
+    """The system's resolver takes no time limit, and a tenant picks the name."""
     try:
-        return answer.result(RESOLVING_SECONDS)
-    except TimeoutError:
+        found = deadlines.within(
+            RESOLVING_SECONDS, lambda: socket.getaddrinfo(host, None, type=socket.SOCK_STREAM)
+        )
+    except (TimeoutError, OSError, ValueError):
         return []
+    return [str(address[0]) for *_, address in found]
 
 
 def _plain(host: str) -> str:

@@ -11,7 +11,7 @@ from tenants import access, audit, authentication, clock, key_format, mail, thro
 from tenants.actions import people
 from tenants.actors import Actor
 from tenants.errors import Conflict, Forbidden, NotFound, Unavailable
-from tenants.models import ActorKind, Invitation, Membership, Role, User
+from tenants.models import Invitation, Membership, Role, User
 from tenants.rls import tenant_transaction
 
 VALID_FOR = timedelta(days=7)
@@ -46,7 +46,7 @@ def invite(email: str, role: Role, *, actor: Actor) -> Sent:
                 "role": role,
                 "digest": key_format.digest(token),
                 "expires_at": clock.now() + VALID_FOR,
-                "invited_by_id": actor.id if actor.kind == ActorKind.PERSON else None,
+                "invited_by_id": actor.person_id,
                 "was_mailed": False,
             },
         )

@@ -21,7 +21,6 @@ def add_person(
     email: str, role: Role, *, reset_password: bool = False, actor: Actor
 ) -> tuple[User, str | None]:
     """Give a person a role in the tenant. Returns their password if a new one was made."""
-    access.require_manager(actor)
     if actor.kind != ActorKind.OPERATOR:
         # A login may serve several tenants, so no one tenant may learn or reset its password.
         raise Forbidden("Only the operator may make logins, with `memorysite addperson`.")
@@ -90,9 +89,9 @@ def remove_person(person_id: UUID, *, actor: Actor) -> None:
 
 
 def leave(*, actor: Actor) -> None:
-    if actor.kind != ActorKind.PERSON or actor.id is None:
+    if actor.person_id is None:
         raise Forbidden("Only a person can leave a tenant.")
-    _end_membership(actor.id, "person.left", actor)
+    _end_membership(actor.person_id, "person.left", actor)
 
 
 def _end_membership(person_id: UUID, action: str, actor: Actor) -> None:
@@ -107,8 +106,8 @@ def hold_roles(actor: Actor) -> dict[UUID, Membership]:
     """Lock the tenant's memberships, by person, and see that the actor's own still stands."""
     rows = Membership.objects.filter(tenant=actor.tenant.id).order_by("id").select_for_update()
     members = {member.person_id: member for member in rows}
-    if actor.kind == ActorKind.PERSON:
-        own = actor.id and members.get(actor.id)
+    if actor.person_id:
+        own = members.get(actor.person_id)
         if not own or own.role != actor.role:
             raise Forbidden("Your own role changed a moment ago. Nothing was saved.")
     return members

@@ -20,8 +20,8 @@ from tenants import (
 from tenants.actions import deliveries
 from tenants.actors import Actor
 from tenants.errors import Conflict
-from tenants.inputs import Input, Name, RealText
-from tenants.models import ActorKind, Delivery, Webhook, WebhookEvent
+from tenants.inputs import Input, Name, RealText, not_null
+from tenants.models import Delivery, Webhook, WebhookEvent
 from tenants.rls import tenant_transaction
 
 _DAY_SECONDS = 24 * 3600
@@ -43,12 +43,7 @@ class WebhookChanges(Input):
     name: Name | None = None
     is_active: StrictBool | None = None
 
-    @field_validator("url", "events", "is_active")
-    @classmethod
-    def _not_null(cls, value: object) -> object:
-        if value is None:
-            raise ValueError("Cannot be null. Leave it out to keep it as it is.")
-        return value
+    _given = field_validator("url", "events", "is_active")(not_null)
 
 
 class SecretRotation(Input):
@@ -70,7 +65,7 @@ def prepare(new: NewWebhook, *, actor: Actor) -> WithSecret:
     row = Webhook(
         tenant_id=actor.tenant.id,
         agent_id=actor.agent_id,
-        person_id=_person_id(actor),
+        person_id=actor.person_id,
         name=new.name or "",
         url=new.url,
         events=_in_order(new.events),
@@ -107,7 +102,7 @@ def edit_webhook(webhook_id: UUID, changes: WebhookChanges, *, actor: Actor) -> 
     with tenant_transaction(actor.tenant.id):
         webhook = webhook_access.webhook(actor, webhook_id, lock=True)
         if webhook.agent_id is None:
-            given["person_id"] = _person_id(actor) or webhook.person_id
+            given["person_id"] = actor.person_id or webhook.person_id
         changed = {name: value for name, value in given.items() if getattr(webhook, name) != value}
         if changed:
             Webhook.objects.filter(id=webhook.id).update(**changed, ready_at=clock.now())
@@ -135,10 +130,6 @@ def delete_webhook(webhook_id: UUID, *, actor: Actor) -> None:
         Delivery.objects.filter(webhook=webhook).delete()
         Webhook.objects.select_for_update().get(id=webhook.id).delete()
         audit.record(actor, "webhook.deleted", webhook_id)
-
-
-def _person_id(actor: Actor) -> UUID | None:
-    return actor.id if actor.kind == ActorKind.PERSON else None
 
 
 def _in_order(events: list[WebhookEvent]) -> list[str]:

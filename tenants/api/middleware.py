@@ -32,20 +32,31 @@ def service_api(get_response: View) -> View:
     return dispatch
 
 
-def _serve(request: HttpRequest) -> HttpResponseBase:
+def host_refusal(request: HttpRequest) -> HttpResponse | None:
     try:
         request.get_host()
-        request.resolver_match = route = resolve(request.path_info)
     except DisallowedHost:
         return problem_response(400, "The Host header is not in MEMORYSITE_ALLOWED_HOSTS.")
+    return None
+
+
+def read_query_as_utf_8(request: HttpRequest) -> None:
+    """Django would read it in the charset of the Content-Type header."""
+    if request.encoding:
+        request.encoding = "utf-8"
+
+
+def _serve(request: HttpRequest) -> HttpResponseBase:
+    if refusal := host_refusal(request):
+        return refusal
+    try:
+        request.resolver_match = route = resolve(request.path_info)
     except Resolver404:
         instead = _INSTEAD.get(request.path_info)
         return _not_served(instead) if instead else _no_route()
     if route.url_name == "api-root":  # ninja's stand-in, which only raises
         return _no_route()
-    if request.encoding:
-        # Django would read the query string in the charset of the Content-Type header.
-        request.encoding = "utf-8"
+    read_query_as_utf_8(request)
     response: HttpResponseBase = route.func(request, *route.args, **route.kwargs)
     if route.url_name in settings.SEARCH_ROUTES and response.status_code == HTTPStatus.OK:
         metering.count(cast(Request, request).auth.tenant, "searches")

@@ -15,19 +15,13 @@ from pydantic import BaseModel, Field
 
 from tenants import limits, outages
 from tenants.api.parsing import field_name
-from tenants.errors import (
-    Conflict,
-    Malformed,
-    Problem,
-    TooLarge,
-    Unauthenticated,
-)
+from tenants.errors import Conflict, Malformed, Problem, TooLarge, Unauthenticated
 from tenants.inputs import explain
 
 logger = logging.getLogger(__name__)
 
 CONTENT_TYPE = "application/problem+json"
-_MOST_ERRORS = 10
+MOST_FAULTS = 10
 _RACES = (psycopg.errors.ForeignKeyViolation, psycopg.errors.DeadlockDetected)
 
 
@@ -42,8 +36,8 @@ class ProblemOut(BaseModel):
 
 def respond_to(request: HttpRequest, error: Any) -> HttpResponse:
     if isinstance(error, ValidationError):
-        faults = [(_located(each), explain(each)) for each in _details(error)]
-        return problem_response(422, " ".join(f"{field}: {why}" for field, why in faults), faults)
+        details: list[Any] = error.errors[:MOST_FAULTS]
+        return faults_response(422, [(_located(each), explain(each)) for each in details])
     problem = _as_problem(error)
     if problem is None:
         logger.error("A request failed.", exc_info=error, extra={"request": request})
@@ -53,10 +47,6 @@ def respond_to(request: HttpRequest, error: Any) -> HttpResponse:
     if problem.retry_after:
         response["Retry-After"] = problem.retry_after
     return response
-
-
-def _details(error: ValidationError) -> list[Any]:
-    return error.errors[:_MOST_ERRORS]
 
 
 def _located(error: dict[str, Any]) -> str:
@@ -82,6 +72,10 @@ def _as_problem(error: BaseException) -> Problem | None:
         case DatabaseError() if isinstance(error.__cause__, _RACES):
             return Conflict("Another request changed the same data. Nothing was stored: try again.")
     return outages.refusal(error)
+
+
+def faults_response(status: int, faults: Sequence[tuple[str, str]]) -> HttpResponse:
+    return problem_response(status, " ".join(f"{field}: {why}" for field, why in faults), faults)
 
 
 def problem_response(

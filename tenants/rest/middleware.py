@@ -1,10 +1,9 @@
 """The way in to /api/: one spelling of each path, and answers that no cache keeps."""
 
-from django.core.exceptions import DisallowedHost
 from django.http import HttpRequest, HttpResponseBase
 from django.urls import is_valid_path
 
-from tenants.api.middleware import View
+from tenants.api.middleware import View, host_refusal, read_query_as_utf_8
 from tenants.api.problems import problem_response
 
 # Swagger UI styles its elements inline, and draws its icons from data addresses.
@@ -27,15 +26,11 @@ def management_api(get_response: View) -> View:
 
 
 def _serve(request: HttpRequest, get_response: View) -> HttpResponseBase:
-    try:
-        request.get_host()
-    except DisallowedHost:
-        return problem_response(400, "The Host header is not in MEMORYSITE_ALLOWED_HOSTS.")
+    if refusal := host_refusal(request):
+        return refusal
     # Django would redirect to the slash, and most clients would then drop the body.
     request.path_info = request.path_info.removesuffix("/") + "/"
     if not is_valid_path(request.path_info):
         return problem_response(404, "There is no such route. See /api/docs/.")
-    if request.encoding:
-        # Django would read the query string in the charset of the Content-Type header.
-        request.encoding = "utf-8"
+    read_query_as_utf_8(request)
     return get_response(request)

@@ -1,35 +1,27 @@
 """Reading a query and a body into input types, as strictly as /v1 does."""
 
 from collections.abc import Mapping
-from typing import IO, Any, Self
+from typing import IO, Any
 
-from pydantic import BaseModel, ValidationError, model_validator
+from pydantic import BaseModel, ValidationError, field_validator
 from pydantic_core import ErrorDetails
 from rest_framework.parsers import BaseParser
 from rest_framework.request import Request
 
 from tenants.api.parsing import StrictParser, check_query_string, field_name
-from tenants.errors import Invalid
-from tenants.inputs import Input, explain
-
-_MOST_FAULTS = 10
+from tenants.api.problems import MOST_FAULTS
+from tenants.inputs import Input, explain, not_null
 
 
 class InvalidFields(Exception):
     def __init__(self, faults: list[tuple[str, str]]) -> None:
-        super().__init__(" ".join(f"{field}: {why}" for field, why in faults))
         self.faults = faults
 
 
 class Changes(Input):
     """Fields that are left out stay as they are."""
 
-    @model_validator(mode="after")
-    def _none_is_null(self) -> Self:
-        for name in self.model_fields_set:
-            if getattr(self, name) is None:
-                raise Invalid("Cannot be null. Leave it out to keep it as it is.", field=name)
-        return self
+    _given = field_validator("*")(not_null)
 
 
 class StrictJSON(BaseParser):
@@ -60,7 +52,7 @@ def _validated(kind: type[BaseModel], given: dict[str, Any], source: str) -> Bas
     try:
         return kind.model_validate(given)
     except ValidationError as failure:
-        errors = failure.errors(include_input=False)[:_MOST_FAULTS]
+        errors = failure.errors(include_input=False)[:MOST_FAULTS]
     raise InvalidFields([(field_name(each["loc"]) or source, _why(each)) for each in errors])
 
 

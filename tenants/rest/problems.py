@@ -14,7 +14,7 @@ from tenants.rest.parsing import InvalidFields
 def respond_to(request: Request, error: Exception, *, allowed: Sequence[str]) -> HttpResponse:
     match error:
         case InvalidFields():
-            return problem_response(422, str(error), error.faults)
+            return problems.faults_response(422, error.faults)
         case exceptions.NotAuthenticated():
             return problem_response(
                 401,
@@ -24,6 +24,5 @@ def respond_to(request: Request, error: Exception, *, allowed: Sequence[str]) ->
         case exceptions.MethodNotAllowed():
             return problem_response(405, f"This route takes {', '.join(allowed)}.")
         case exceptions.UnsupportedMediaType():
-            why = "Must be application/json."
-            return problem_response(415, f"Content-Type: {why}", [("Content-Type", why)])
+            return problems.faults_response(415, [("Content-Type", "Must be application/json.")])
     return problems.respond_to(request._request, error)

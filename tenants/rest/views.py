@@ -52,7 +52,7 @@ class Endpoint(APIView):
         given["query"] = parsing.query(request, route.takes.get("query"))
         if route.own_body is None:
             given["body"] = parsing.body(request, route.takes.get("body"))
-        is_enclosed = actor and not route.opens_own_transactions
+        is_enclosed = not route.opens_own_transactions
         with tenant_transaction(actor.tenant.id) if actor and is_enclosed else nullcontext():
             result = route.function(**{name: given[name] for name in route.takes})
         if isinstance(result, StreamingHttpResponse):
