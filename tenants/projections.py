@@ -71,6 +71,10 @@ def configured() -> list[str]:
     return [name for name in settings.PROJECTIONS if getattr(settings.CONFIG, f"{name}_url")]
 
 
+def live(name: str) -> Projection | None:
+    return Projection.objects.filter(store=name, state=ProjectionState.LIVE).first()
+
+
 def store(name: str) -> Store:
     """Its client is imported only now: most installations have none."""
     found: Store = import_module(settings.PROJECTIONS[name])
@@ -78,11 +82,10 @@ def store(name: str) -> Store:
 
 
 def call(name: str, seconds: float, action: Callable[[], T]) -> T:
+    """Any error is an outage: each client has its own, and lets its transport's through."""
     try:
         return deadlines.within(seconds, action)
-    except (
-        Exception
-    ) as error:  # each client has errors of its own, and lets its transport's through
+    except Exception as error:
         raise StoreDown(f"{name} failed ({type(error).__name__}).") from error
 
 
@@ -126,11 +129,13 @@ class Lag:
 
 def lag(name: str) -> Lag:
     """Over all tenants but the suspended, whose jobs wait."""
-    live = Projection.objects.filter(store=name, state=ProjectionState.LIVE).first()
-    if live is None:
+    if (served := live(name)) is None:
         return Lag(False, 0, 0)
     suspended = authentication.suspended_tenant_ids()
     with across_tenants(Crossing.PROJECTION_CHANGES):
-        waiting = ProjectionChange.objects.filter(projection=live.id).exclude(tenant__in=suspended)
+        changes = ProjectionChange.objects.filter(projection=served.id)
+        waiting = changes.exclude(tenant__in=suspended)
         count, oldest = waiting.aggregate(Count("id"), Min("created_at")).values()
-    return Lag(not live.is_down, count, (timezone.now() - oldest).total_seconds() if oldest else 0)
+    # The database's clock stamps a change, so this is not `clock.now`.
+    seconds = (timezone.now() - oldest).total_seconds() if oldest else 0
+    return Lag(not served.is_down, count, seconds)

@@ -17,7 +17,7 @@ _counting = threading.Lock()
 
 
 @contextmanager
-def _seat(tenant: UUID) -> Iterator[bool]:
+def _thread_for(tenant: UUID) -> Iterator[bool]:
     """Whether a tenant may have this thread. One is always left for the others."""
     with _counting:
         _threads_of[tenant] += 1
@@ -31,15 +31,15 @@ def _seat(tenant: UUID) -> Iterator[bool]:
 
 @shared_task
 def work(tenant_id: str, queue: str = queues.QUICK) -> None:
-    """Run a tenant's due jobs. With no seat, those of its threads that have one will.
+    """Run a tenant's due jobs. If it has its share of threads already, those will.
 
     So each thread takes from every queue of this worker, whichever of them woke it.
     """
     tenant, served = UUID(tenant_id), queues.served_here()
     turn_ends = time.monotonic() + jobs.TURN_SECONDS
     is_cut_short = False
-    with _seat(tenant) as is_seated:
-        while is_seated and not is_cut_short and job_runner.run_next(tenant, served):
+    with _thread_for(tenant) as has_thread:
+        while has_thread and not is_cut_short and job_runner.run_next(tenant, served):
             is_cut_short = time.monotonic() > turn_ends
     if is_cut_short:
         jobs.wake(tenant, queue=queue)

@@ -9,7 +9,7 @@ from tenants.actions import grants
 from tenants.actors import Actor
 from tenants.errors import Conflict
 from tenants.inputs import Name, checked
-from tenants.models import Agent, AgentGroup, Permission, Scope, Space, Tenant, User
+from tenants.models import Agent, AgentGroup, Permission, Scope, Space, User
 from tenants.rls import tenant_transaction
 
 
@@ -20,7 +20,7 @@ def create_agent(name: str, *, groups: Iterable[str] = (), actor: Actor) -> Agen
         user = User.objects.create(password=make_password(None))
         agent = Agent(tenant_id=actor.tenant.id, user=user)
         _save_as(agent, name)
-        user.groups.add(Tenant.objects.get(id=actor.tenant.id).everyone_id)
+        user.groups.add(access.tenant(actor).everyone_id)
         space = Space.objects.create(tenant_id=actor.tenant.id, scope=Scope.PRIVATE, agent=agent)
         grants.assign(user, space, Permission)
         audit.record(actor, "agent.created", agent.id, name=name)
@@ -43,13 +43,11 @@ def set_groups(agent: Agent, names: Iterable[str], *, actor: Actor) -> None:
     with tenant_transaction(actor.tenant.id):
         groups = access.agent_groups(actor)
         for group in groups.filter(auth_group__user=agent.user).exclude(name__in=wanted):
-            agent.user.groups.remove(group.auth_group_id)
-            audit.record(actor, "group.left", group.id, agent=agent.id)
+            _leave(agent, group, actor)
         joined = groups.filter(auth_group__user=agent.user).values_list("name", flat=True)
         for name in sorted(wanted - set(joined)):
             group = groups.filter(name=name).first() or create_group(name, actor=actor)
-            agent.user.groups.add(group.auth_group_id)
-            audit.record(actor, "group.joined", group.id, agent=agent.id)
+            _join(agent, group, actor)
 
 
 def create_group(name: str, *, actor: Actor) -> AgentGroup:
@@ -76,11 +74,19 @@ def set_members(group: AgentGroup, members: Iterable[Agent], *, actor: Actor) ->
     with tenant_transaction(actor.tenant.id):
         wanted, current = set(members), set(access.members(actor, group))
         for agent in current - wanted:
-            agent.user.groups.remove(group.auth_group_id)
-            audit.record(actor, "group.left", group.id, agent=agent.id)
+            _leave(agent, group, actor)
         for agent in wanted - current:
-            agent.user.groups.add(group.auth_group_id)
-            audit.record(actor, "group.joined", group.id, agent=agent.id)
+            _join(agent, group, actor)
+
+
+def _join(agent: Agent, group: AgentGroup, actor: Actor) -> None:
+    agent.user.groups.add(group.auth_group_id)
+    audit.record(actor, "group.joined", group.id, agent=agent.id)
+
+
+def _leave(agent: Agent, group: AgentGroup, actor: Actor) -> None:
+    agent.user.groups.remove(group.auth_group_id)
+    audit.record(actor, "group.left", group.id, agent=agent.id)
 
 
 def _save_as(row: Agent | AgentGroup, name: str) -> None:

@@ -10,6 +10,7 @@ from uuid import UUID
 from django.db.models import OuterRef, QuerySet, Subquery
 
 from tenants import audit, clock, encryption, jobs, locks, webhook_access, webhook_sending
+from tenants.actions import purging
 from tenants.actors import Actor
 from tenants.errors import Conflict
 from tenants.models import Delivery, DeliveryStatus, Job, JobStatus, Webhook
@@ -32,7 +33,6 @@ _LEAST_REST_SECONDS = 5
 _REST_FOR_EACH_SECOND = 5
 # The sweep is soon enough for a longer wait.
 _LONGEST_COUNTDOWN = timedelta(minutes=1)
-_ROWS_PER_TRANSACTION = 5_000
 
 
 def run(job: Job, actor: Actor) -> jobs.Payload:
@@ -98,14 +98,13 @@ def redeliver_failed(webhook_id: UUID, *, actor: Actor) -> int:
 def prune(*, actor: Actor) -> int:
     """Give up on what has waited too long, and delete the log's old rows."""
     now, rows = clock.now(), Delivery.objects.filter(tenant=actor.tenant.id)
-    old = rows.filter(queued_at__lte=now - KEPT_FOR).values("id")[:_ROWS_PER_TRANSACTION]
+    old = rows.filter(queued_at__lte=now - KEPT_FOR)
     count = 0
     while True:
         with tenant_transaction(actor.tenant.id):
-            deleted, _ = rows.filter(id__in=old).delete()
-        count += deleted
-        if deleted < _ROWS_PER_TRANSACTION:
-            break
+            if not (deleted := purging.delete_batch(old)):
+                break
+        count += deleted.total()
     with tenant_transaction(actor.tenant.id):
         stale = rows.filter(status=DeliveryStatus.PENDING, queued_at__lte=now - GIVEN_UP_AFTER)
         stale.update(status=DeliveryStatus.FAILED)

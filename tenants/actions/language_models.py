@@ -1,3 +1,4 @@
+from collections.abc import Callable
 from dataclasses import dataclass
 from decimal import Decimal
 
@@ -25,27 +26,45 @@ def set_model(choice: ModelChoice, *, actor: Actor) -> None:
     _check(choice)
     key = choice.api_key and encryption.encrypt(choice.api_key, actor.tenant.id)
     with tenant_transaction(actor.tenant.id):
-        row, _ = LanguageModel.objects.update_or_create(
-            tenant_id=actor.tenant.id,
-            defaults={
-                "name": choice.model,
-                "base_url": choice.base_url,
-                "encrypted_key": key,
-                "instructions": choice.instructions,
-                "is_tenants_choice": False,
-            },
-        )
-        audit.record(
-            actor, "model.set", row.id, model=row.name, base_url=row.base_url, has_key=bool(key)
-        )
+        store(choice, encrypted_key=key, is_tenants_choice=False, actor=actor)
 
 
 def clear_model(*, actor: Actor) -> None:
     access.require_operator(actor)
     with tenant_transaction(actor.tenant.id):
-        if row := access.language_model(actor):
-            audit.record(actor, "model.cleared", row.id, model=row.name)
-            row.delete()
+        remove(actor=actor)
+
+
+def store(
+    choice: ModelChoice, *, encrypted_key: str, is_tenants_choice: bool, actor: Actor
+) -> None:
+    """Like `remove`, with no check: for actions that have made theirs, in their transaction."""
+    row, _ = LanguageModel.objects.update_or_create(
+        tenant_id=actor.tenant.id,
+        defaults={
+            "name": choice.model,
+            "base_url": choice.base_url,
+            "encrypted_key": encrypted_key,
+            "instructions": choice.instructions,
+            "is_tenants_choice": is_tenants_choice,
+        },
+    )
+    has_key = bool(encrypted_key)
+    audit.record(actor, "model.set", row.id, model=row.name, base_url=row.base_url, has_key=has_key)
+
+
+def remove(*, actor: Actor) -> None:
+    if row := access.language_model(actor):
+        audit.record(actor, "model.cleared", row.id, model=row.name)
+        row.delete()
+
+
+def require_valid(check: Callable[[str], str], value: str, *, field: str) -> None:
+    """Make a refusal of one of `model_choice`'s checks."""
+    try:
+        check(value)
+    except ValueError as error:
+        raise Invalid(f"Is not valid: {error}.", field=field) from None
 
 
 def record_call(call: Call, *, actor: Actor) -> None:
@@ -83,16 +102,10 @@ def require_tokens(actor: Actor) -> None:
 
 
 def _check(choice: ModelChoice) -> None:
-    for field, check, value in (
-        ("model", model_choice.check_model, choice.model),
-        ("base URL", model_choice.check_base_url, choice.base_url),
-        ("API key", model_choice.check_api_key, choice.api_key),
-        ("instructions", model_choice.check_instructions, choice.instructions),
-    ):
-        try:
-            check(value)
-        except ValueError as error:
-            raise Invalid(f"Is not valid: {error}.", field=field) from None
+    require_valid(model_choice.check_model, choice.model, field="model")
+    require_valid(model_choice.check_base_url, choice.base_url, field="base URL")
+    require_valid(model_choice.check_api_key, choice.api_key, field="API key")
+    require_valid(model_choice.check_instructions, choice.instructions, field="instructions")
     # Other providers' clients find credentials on the machine, and would send them there.
     if choice.base_url and not choice.model.startswith("openai/"):
         raise Invalid(

@@ -9,9 +9,11 @@ import re
 
 from django.conf import settings
 
-from tenants import access, addresses, audit, encryption, model_choice
+from tenants import access, addresses, encryption, model_choice
+from tenants.actions import language_models
 from tenants.actors import Actor
 from tenants.errors import Forbidden, Invalid
+from tenants.model_choice import ModelChoice
 from tenants.models import LanguageModel
 from tenants.rls import tenant_transaction
 
@@ -51,25 +53,22 @@ def choose_model(name: str, address: str, api_key: str, instructions: str, *, ac
     _check(name, api_key, instructions)
     with tenant_transaction(actor.tenant.id):
         _require_choice(actor)
-        place = {"tenant_id": actor.tenant.id, "name": PROTOCOL + name, "base_url": address}
-        same = LanguageModel.objects.filter(**place).first()
-        kept = same.encrypted_key if same else ""
-        key = encryption.encrypt(api_key, actor.tenant.id) if api_key else kept
-        given = {"encrypted_key": key, "instructions": instructions, "is_tenants_choice": True}
-        row, _ = LanguageModel.objects.update_or_create(
-            tenant_id=actor.tenant.id, defaults=place | given
-        )
-        audit.record(
-            actor, "model.set", row.id, model=row.name, base_url=address, has_key=bool(key)
-        )
+        choice = ModelChoice(PROTOCOL + name, base_url=address, instructions=instructions)
+        key = encryption.encrypt(api_key, actor.tenant.id) if api_key else _kept_key(choice, actor)
+        language_models.store(choice, encrypted_key=key, is_tenants_choice=True, actor=actor)
 
 
 def give_up_model(*, actor: Actor) -> None:
     with tenant_transaction(actor.tenant.id):
         _require_choice(actor)
-        if row := access.language_model(actor):
-            audit.record(actor, "model.cleared", row.id, model=row.name)
-            row.delete()
+        language_models.remove(actor=actor)
+
+
+def _kept_key(choice: ModelChoice, actor: Actor) -> str:
+    current = access.language_model(actor)
+    if current and (current.name, current.base_url) == (choice.model, choice.base_url):
+        return current.encrypted_key
+    return ""
 
 
 def _require_choice(actor: Actor) -> None:
@@ -83,10 +82,7 @@ def _check_address(address: str) -> None:
         return
     if not may_give_address():
         raise Invalid("Is not an address that the operator allows.", field="address")
-    try:
-        model_choice.check_base_url(address)
-    except ValueError as error:
-        raise Invalid(f"Is not valid: {error}.", field="address") from None
+    language_models.require_valid(model_choice.check_base_url, address, field="address")
     addresses.check(address, field="address")
 
 
@@ -95,7 +91,6 @@ def _check(name: str, api_key: str, instructions: str) -> None:
         raise Invalid("Must be the provider's name for it, such as gpt-4o-mini.", field="name")
     if not _KEY.fullmatch(api_key):
         raise Invalid("Holds a character that no key has. Copy it again.", field="api_key")
-    try:
-        model_choice.check_instructions(instructions)
-    except ValueError as error:
-        raise Invalid(f"Is not valid: {error}.", field="instructions") from None
+    language_models.require_valid(
+        model_choice.check_instructions, instructions, field="instructions"
+    )

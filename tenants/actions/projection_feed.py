@@ -3,6 +3,7 @@
 import json
 import time
 from collections.abc import Iterator
+from contextlib import AbstractContextManager
 from datetime import datetime, timedelta
 from functools import partial
 from hashlib import blake2b
@@ -38,6 +39,15 @@ def _changes(projection_id: UUID, actor: Actor) -> QuerySet[ProjectionChange]:
     return ProjectionChange.objects.filter(tenant=actor.tenant.id, projection=projection_id)
 
 
+def _in_use() -> QuerySet[Projection]:
+    return Projection.objects.exclude(state=ProjectionState.RETIRED)
+
+
+def _sole_sender(projection_id: UUID, actor: Actor) -> AbstractContextManager[bool]:
+    """With two, an older state could be written after a newer."""
+    return locks.held(f"projection {projection_id} {actor.tenant.id}", wait=True)
+
+
 def run(job: Job, actor: Actor) -> jobs.Payload:
     """An outage does not fail it. The lag shows that."""
     try:
@@ -53,19 +63,22 @@ def send(projection_id: UUID, *, actor: Actor) -> bool:
     """For one turn, and say whether all that was waiting has gone."""
     turn_ends, last = time.monotonic() + jobs.TURN_SECONDS, next_number()
     waiting = _changes(projection_id, actor).filter(id__lt=last).order_by("id")
-    # One sender, or an older state could be written after a newer.
-    with locks.held(f"projection {projection_id} {actor.tenant.id}", wait=True):
+    with _sole_sender(projection_id, actor):
         while time.monotonic() < turn_ends:
             with tenant_transaction(actor.tenant.id):
                 batch = dict(waiting.values_list("id", "key")[:_BATCH])
             if not batch:
                 return True
-            in_use = Projection.objects.exclude(state=ProjectionState.RETIRED)
-            if projection := in_use.filter(id=projection_id).first():
+            if projection := _in_use().filter(id=projection_id).first():
                 _write(projection, list(set(batch.values())), actor)
             with tenant_transaction(actor.tenant.id):
                 waiting.filter(id__in=batch).delete()
     return False
+
+
+def send_to_all(*, actor: Actor) -> bool:
+    """Even to a store that has no URL here, which raises `StoreDown`: it still holds a copy."""
+    return all(send(each.id, actor=actor) for each in _in_use())
 
 
 def _write(projection: Projection, keys: list[UUID], actor: Actor) -> None:
@@ -104,10 +117,9 @@ def _documents(name: str, keys: list[UUID], actor: Actor) -> dict[UUID, Document
 
 
 def holds_what_was_erased(asked_at: datetime, actor: Actor) -> bool:
-    """An erasure is not done until every store has been told, even one that has no URL here."""
-    in_use = Projection.objects.exclude(state=ProjectionState.RETIRED)
+    """An erasure is not done until every store has been told."""
     try:
-        return not all(send(each.id, actor=actor) for each in in_use)
+        return not send_to_all(actor=actor)
     except StoreDown:
         return True
 
@@ -117,7 +129,7 @@ def drift(projection: Projection, *, repair: bool, actor: Actor) -> dict[str, in
     require_operator(actor)
     counts = {"missing": 0, "stale": 0, "extra": 0}
     for suspects in _differences(projection, actor):
-        with locks.held(f"projection {projection.id} {actor.tenant.id}", wait=True):
+        with _sole_sender(projection.id, actor):
             faults = _confirm(projection, suspects, actor)
         for fault in faults.values():
             counts[fault] += 1

@@ -23,9 +23,7 @@ from tenants.models import (
     ErasedWith,
     Invitation,
     Membership,
-    Projection,
     ProjectionChange,
-    ProjectionState,
     Tenant,
     TenantDeletion,
     TokenLogin,
@@ -123,10 +121,8 @@ def _empty_tables(tenant_id: UUID) -> bool:
 
 
 def _tell_stores(tenant_id: UUID) -> bool:
-    """Even one that this process has no address for: once the changes go, nothing would tell it."""
-    actor = authentication.system(tenant_id)
-    in_use = Projection.objects.exclude(state=ProjectionState.RETIRED)
-    return all(projection_feed.send(each.id, actor=actor) for each in in_use)
+    """Once the changes have gone with the tenant, nothing would."""
+    return projection_feed.send_to_all(actor=authentication.system(tenant_id))
 
 
 def _finish(tenant_id: UUID) -> None:

@@ -53,14 +53,13 @@ class WebhookOut(BaseModel):
     @classmethod
     def of(cls, row: Webhook) -> "WebhookOut":
         grace_ends = row.old_secret_expires_at
+        is_in_grace = grace_ends is not None and grace_ends > clock.now()
         shown = {
             "name": row.name or None,
             "status": row.status,
             "agent": row.agent.name if row.agent else None,
             "person": row.person.email if row.person else None,
-            "old_secret_expires_at": grace_ends
-            if grace_ends and grace_ends > clock.now()
-            else None,
+            "old_secret_expires_at": grace_ends if is_in_grace else None,
         }
         return cls.model_validate(vars(row) | shown)
 

@@ -237,7 +237,7 @@ def test_faults_between_turns_that_made_progress_do_not_add_up(cast, start):
 def test_one_tenant_never_has_every_thread(cast, start, settings, monkeypatch):
     monkeypatch.setattr(settings.CONFIG, "worker_threads", 2)
     job = start(succeed)
-    with tasks._seat(cast.tenant_id):
+    with tasks._thread_for(cast.tenant_id):
         tasks.work(str(cast.tenant_id))
         assert shown(cast, job)["status"] == "queued"
     tasks.work(str(cast.tenant_id))

@@ -1,11 +1,10 @@
 from argparse import ArgumentParser
 from typing import Any
 
-from tenants import authentication
+from tenants import authentication, projections
 from tenants.actions import projection_feed
 from tenants.errors import Conflict
 from tenants.management.base import Report, StoreCommand
-from tenants.models import Projection, ProjectionState
 
 
 class Command(StoreCommand):
@@ -19,7 +18,7 @@ class Command(StoreCommand):
     def report(self, **options: Any) -> Report:
         name = options["store"]
         self.require_configured(name)
-        live = Projection.objects.filter(store=name, state=ProjectionState.LIVE).first()
+        live = projections.live(name)
         if live is None:
             raise Conflict(f"{name} has not been built. Run `memorysite reindex {name}`.")
         slugs = [options["tenant"]] if options["tenant"] else _every_slug()

@@ -1,17 +1,13 @@
-from argparse import ArgumentParser
 from typing import Any
 
 from pydantic_core import to_jsonable_python
 
 from tenants import authentication, usage
-from tenants.management.base import Report, TenantCommand
+from tenants.management.base import Report, ReportingCommand
 
 
-class Command(TenantCommand):
+class Command(ReportingCommand):
     help = "List every tenant, with its state, its quotas and its use of them."
-
-    def add_arguments(self, parser: ArgumentParser) -> None:
-        parser.add_argument("--json", action="store_true", help="print one JSON object")
 
     def report(self, **options: Any) -> Report:
         lines, listed = [], []
