@@ -4,13 +4,13 @@ import json
 import re
 from dataclasses import dataclass
 
-from django.db import transaction
 from django.test.client import BOUNDARY, MULTIPART_CONTENT, encode_multipart
 
 from memories.models import Memory
+from memorysite.rest import ROUTES
 from tenants import jobs
 from tenants.models import Job
-from tests.cast import Cast, ok
+from tests.cast import Cast, ok, undone
 from tests.console import open_conflict
 from tests.graph.viewer import Viewer, furnish
 from tests.rest.script import Engineer
@@ -164,11 +164,12 @@ ROWS = {
 OF_A_PERSON = ["GET /api/", "GET /api/tenants/"]
 OPEN = ["/api/token/", "/api/token/refresh/", "/api/token/revoke/", "/api/schema/", "/api/docs/"]
 LISTS = [name for name in ROWS if name.startswith("GET ") and "{" not in name]
-
-
-def name_of(route):
-    """A `Route`'s key in ROWS."""
-    return f"{route.method} " + re.sub(r"<\w+:(\w+)>", r"{\1}", route.tail)
+# A tenant's routes, by their keys in ROWS.
+BY_NAME = {
+    f"{route.method} " + re.sub(r"<\w+:(\w+)>", r"{\1}", route.tail): route
+    for route in ROUTES
+    if "actor" in route.takes
+}
 
 
 class Stage:
@@ -252,7 +253,5 @@ class Stage:
         elif isinstance(body, dict):
             body = self.filled(json.dumps(body), **ids)
         query = json.loads(self.filled(json.dumps((row.query or {}) | (query or {})), **ids))
-        with transaction.atomic():
-            response = whole(script.request(method, path, body, query=query, **options))
-            transaction.set_rollback(True)
-        return response
+        with undone():
+            return whole(script.request(method, path, body, query=query, **options))

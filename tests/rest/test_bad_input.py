@@ -4,14 +4,12 @@ from itertools import product
 import pytest
 from pydantic import ValidationError
 
-from memorysite.rest import ROUTES
 from tenants import limits
 from tenants.errors import Invalid
 from tests.cast import refusal
 from tests.rest.script import Script
-from tests.rest.stage import ROWS, name_of
+from tests.rest.stage import BY_NAME, ROWS
 
-BY_NAME = {name_of(route): route for route in ROUTES if "actor" in route.takes}
 WRITES = [name for name in ROWS if not name.startswith("GET ")]
 ODD_VALUES = [None, " ", "x" * 3000, -(10**30), "0001-01-01T00:00:00+23:00", [[]], {"a": 1}]
 ODD_PARAMETERS = ["", "x" * 3000, "-1" + "0" * 30, "9999-12-31T23:59:59-23:00"]

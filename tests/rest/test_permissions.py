@@ -6,11 +6,11 @@ from django.db import connection
 from django.test.utils import CaptureQueriesContext
 from django.urls import get_resolver
 
-from memorysite.rest import ROUTES
 from tests.cast import ok, refusal
 from tests.memorysite.test_permissions import paths
 from tests.rest.script import Script
 from tests.rest.stage import (
+    BY_NAME,
     HIDDEN,
     LISTS,
     MARKER,
@@ -21,10 +21,7 @@ from tests.rest.stage import (
     TENANT,
     USER,
     Stage,
-    name_of,
 )
-
-BY_NAME = {name_of(route): route for route in ROUTES if "actor" in route.takes}
 
 
 def names_our_ids(name):

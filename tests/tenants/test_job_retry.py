@@ -1,11 +1,8 @@
-import io
-import json
-
 import pytest
-from django.core.management import call_command
 
 from tenants import jobs
 from tenants.errors import Invalid
+from tests import commands
 from tests.cast import ok, refusal
 
 CALLS = []
@@ -48,8 +45,6 @@ def test_a_retry_ignores_its_body_even_with_an_idempotency_key(cast, failed):
 
 
 def test_the_operator_can_run_all_failed_jobs_again(cast, failed):
-    out = io.StringIO()
-    call_command("retryjobs", cast.slug, "--json", stdout=out)
+    assert commands.run("retryjobs", cast.slug) == {"retried": 1}
     cast.run_jobs()
-    assert json.loads(out.getvalue()) == {"retried": 1}
     assert ok(cast.owner.get(failed))["status"] == "succeeded"

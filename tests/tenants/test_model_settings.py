@@ -1,9 +1,8 @@
 import json
 from decimal import Decimal
-from io import StringIO
 
 import pytest
-from django.core.management import CommandError, call_command
+from django.core.management import CommandError
 
 from tenants import encryption
 from tenants.actions.language_models import Call, record_call, set_model
@@ -11,15 +10,10 @@ from tenants.errors import Forbidden
 from tenants.model_choice import ModelChoice
 from tenants.models import AuditEntry, LanguageModel
 from tests.cast import Cast, at_once, later, ok, refusal
+from tests.commands import printed
 
 KEY = "sk-zqxkey"
 CALL = Call("openai/small", "extraction", False, 100, 20, Decimal("0.25"))
-
-
-def printed(*arguments):
-    output = StringIO()
-    call_command(*arguments, stdout=output)
-    return output.getvalue()
 
 
 @pytest.fixture(autouse=True)

@@ -1,9 +1,7 @@
-import json
 from contextlib import suppress
-from io import StringIO
 
 import pytest
-from django.core.management import CommandError, call_command
+from django.core.management import CommandError
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
@@ -15,15 +13,10 @@ from tenants.actions.language_models import Call, record_call
 from tenants.errors import Forbidden, RatePassed, TokenQuotaPassed
 from tenants.models import AuditEntry, Job, Role
 from tenants.rate_limit import RateLimiter
+from tests import commands
 from tests.cast import Cast, at_once, later, ok, sql
 from tests.console import Person, saved
 from tests.tenants.visitor import Visitor, new_email
-
-
-def command(*arguments):
-    output = StringIO()
-    call_command(*arguments, "--json", stdout=output)
-    return json.loads(output.getvalue())
 
 
 def limit(cast, **limits):
@@ -47,16 +40,18 @@ def notes(count, start=0):
 
 def test_the_operator_sets_quotas_and_lists_tenants(cast):
     cast.admin.remember("Drinks tea")
-    assert command("setquota", cast.slug, "--memories=5", "--model-tokens=0")["quotas"] == {
+    assert commands.run("setquota", cast.slug, "--memories=5", "--model-tokens=0")["quotas"] == {
         "memories": 5,
         "requests_per_minute": 600_000,
         "model_tokens": 0,
     }
-    [ours] = [each for each in command("listtenants")["tenants"] if each["tenant"] == cast.slug]
+    [ours] = [
+        each for each in commands.run("listtenants")["tenants"] if each["tenant"] == cast.slug
+    ]
     assert (ours["suspended"], ours["quotas"]["memories"]) == (False, {"limit": 5, "used": 1})
     for bad in ("--memories=-1", "--requests-per-minute=0", f"--model-tokens={2**63}"):
         with pytest.raises(CommandError, match="Must be from"):
-            command("setquota", cast.slug, bad)
+            commands.run("setquota", cast.slug, bad)
     for action in (tenants.set_quotas, tenants.suspend, tenants.resume):
         with pytest.raises(Forbidden):
             action(actor=cast.admin.actor)
@@ -68,7 +63,7 @@ def test_a_suspended_tenant_is_refused_and_loses_nothing(cast):
     with cast.inside():
         Job.objects.all().delete()
         job = jobs.enqueue(cast.operator, "housekeeping")
-    command("suspendtenant", cast.slug, "--reason=<b>Unpaid</b>")
+    commands.run("suspendtenant", cast.slug, "--reason=<b>Unpaid</b>")
 
     refused = cast.admin.read(memory)
     assert (refused.status_code, "suspended" in refused.json()["detail"]) == (403, True)
@@ -80,7 +75,7 @@ def test_a_suspended_tenant_is_refused_and_loses_nothing(cast):
     assert cast.tenant_id not in jobs.tenants_with_due_jobs()
     assert [(each.status, each.attempts) for each in cast.rows(Job)] == [("queued", 0)]
 
-    command("resumetenant", cast.slug)
+    commands.run("resumetenant", cast.slug)
     cast.run_jobs()
     assert cast.rows(Job, id=job.id)[0].status == "succeeded"
     assert ok(cast.admin.read(memory))["content"] == "Drinks tea"
@@ -243,7 +238,7 @@ def test_use_is_metered_by_day_in_the_tenants_zone(database):
     assert cast.admin.post("/search", query="bicycle").status_code == 429
     record_call(Call("openai/small", "extraction", False, 1200, 34, None), actor=cast.operator)
 
-    today, yesterday = command("usage", cast.slug, "--days=2")["days"]
+    today, yesterday = commands.run("usage", cast.slug, "--days=2")["days"]
     assert today == {
         "day": cast.operator.tenant.today().isoformat(),
         "requests": 4,
