@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from datetime import UTC, datetime, time, timedelta
 
-from memories.dates import clock, phrases, relative
+from memories.dates import amounts, clock, lookalikes, phrases, relative
 from memories.dates.passage import Passage
 from memories.dates.period import DateMention, Period, Tense
 from memories.dates.phrases import Phrase
@@ -74,7 +74,7 @@ def _scan(view: Viewpoint, said_at: datetime) -> Iterator[tuple[DateMention, boo
             continue
         try:
             dated = (
-                _timestamp(passage, start, said_at)
+                _timestamp(view, start, said_at)
                 or _elapsed(view, start, said_at)
                 or _days(view, start, said_at)
             )
@@ -87,9 +87,10 @@ def _scan(view: Viewpoint, said_at: datetime) -> Iterator[tuple[DateMention, boo
             yield mention, dated is None
 
 
-def _timestamp(passage: Passage, start: int, said_at: datetime) -> DateMention | None:
+def _timestamp(view: Viewpoint, start: int, said_at: datetime) -> DateMention | None:
+    passage = view.passage
     match = _TIMESTAMP.match(passage.folded, start)
-    if not match:
+    if not match or lookalikes.is_inside_a_code(Site(view, match, passage.word_before(start))):
         return None
     written = datetime.fromisoformat(match[0].upper()).replace(second=0, microsecond=0)
     moment = written.replace(tzinfo=written.tzinfo or said_at.tzinfo)
@@ -104,7 +105,7 @@ def _elapsed(view: Viewpoint, start: int, said_at: datetime) -> DateMention | No
         return None
     site = Site(view, match, view.passage.word_before(start))
     is_plan = match["ahead"] and site.clause.tense == "future" and not site.clause.measures_time
-    if not (match["side"] or is_plan):
+    if not (match["side"] or is_plan) or amounts.is_partial(site):
         return None
     least, most = relative.counts(site)
     minutes = 30 if match["half"] else (least + most) // 2 * (60 if match["unit"] == "hour" else 1)

@@ -3,7 +3,7 @@
 import re
 from dataclasses import dataclass, replace
 
-from memories.dates import absolute, days, lookalikes, relative
+from memories.dates import absolute, amounts, days, lookalikes, relative
 from memories.dates.days import ONE_DAY, Days
 from memories.dates.site import Site, Viewpoint
 from memories.dates.words import WEEKDAY, pattern
@@ -50,7 +50,8 @@ def _form(view: Viewpoint, position: int, lead: str) -> Phrase | None:
     for form, read in _FORMS:
         if match := form.match(view.passage.folded, position):
             site = Site(view, match, lead)
-            if not lookalikes.is_inside_a_code(site) and (found := read(site)):
+            is_partial = site["count"] and amounts.is_partial(site)
+            if not (is_partial or lookalikes.is_inside_a_code(site)) and (found := read(site)):
                 return Phrase(found, site, match.end())
     return None
 
@@ -98,8 +99,11 @@ def _offset(view: Viewpoint, position: int, lead: str) -> Phrase | None:
     match = _OFFSET.match(view.passage.folded, position)
     if not match or lead == "for":
         return None
+    site = Site(view, match, lead)
+    if site["count"] and amounts.is_partial(site):
+        return None
     origin = _form(view, match.end(), _SURE_LEAD)
-    least, most = relative.counts(Site(view, match, lead))
+    least, most = relative.counts(site)
     if origin is None or least != most or origin.days.after - origin.days.first != ONE_DAY:
         return None
     count = -least if match["side"] == "before" else least

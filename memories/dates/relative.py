@@ -92,7 +92,7 @@ def _away(site: Site, direction: int) -> Days:
 
 
 def _ago(site: Site) -> Days | None:
-    if site.lead in ("hundred", "thousand", "half") or site.next_word == "to":
+    if site.next_word == "to":
         return None
     if site["same_day"]:
         return days.day(days.shift(site.today, -counts(site)[0], site["unit"]))

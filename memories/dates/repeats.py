@@ -33,7 +33,7 @@ _RECURRENCE = pattern(
     rf"|(?:every|each) (?:(?:other|single|{ORDINAL}) )?{_ONE}(?: on {_WEEKDAY})?"
     rf"|every (?:{NUMBER}|few|couple of) (?:{_UNIT}|minute)s"
     rf"|(?:once or twice|once|twice|(?:{NUMBER}(?:(?:-| or | to ){NUMBER})?|a few|several"
-    rf"|a couple of) (?:times|days|nights|mornings|evenings))"
+    rf"|a couple of) (?:times|days|nights|mornings|afternoons|evenings))"
     rf" (?:(?:a|an|per|each|every) {_UNIT}|daily|weekly|monthly|yearly)"
     rf"|(?:on|at|most) {_MANY}(?:{_AND}{_MANY}){{0,6}}|{_MANY}(?:{_AND}{_MANY}){{1,6}}"
     rf"|{_MANY}(?= at \d)|(?:most|in the) (?:morning|afternoon|evening)s|most (?:days|nights)"
@@ -41,7 +41,7 @@ _RECURRENCE = pattern(
     r")\b"
 )
 # Most texts hold none, and this search is many times cheaper.
-_HINT = pattern(r"every|each|once|twice|times|days|ends|ings|nights|ly\b")
+_HINT = pattern(r"every|each|once|twice|times|days|ends|ings|noons|nights|ly\b")
 
 
 def recurrence(text: str) -> str | None:

@@ -4,15 +4,14 @@ from datetime import tzinfo
 from functools import cache
 from importlib.resources import files
 
+# Older names, which the table of places leaves out.
+_SOUTHERN_ALIASES = ("Australia/", "Brazil/", "Chile/", "NZ", "America/Buenos_Aires")
+
 
 def is_southern(zone: tzinfo | None) -> bool:
     """A bare offset names no place, and counts as northern."""
     name = getattr(zone, "key", None) or ""
     return name.startswith(_SOUTHERN_ALIASES) or name in _southern_zones()
-
-
-# Older names, which the table of places leaves out.
-_SOUTHERN_ALIASES = ("Australia/", "Brazil/", "Chile/", "NZ", "America/Buenos_Aires")
 
 
 @cache

@@ -25,6 +25,9 @@ I quit twenty-one days ago | 2023-05-03 | 2023-05-03 | day
 I quit about 3 years ago | 2020-01-01 | 2020-12-31 | year
 I quit a year and a half ago | 2021-11-01 | 2021-11-30 | month
 I quit half a year ago | 2022-11-01 | 2022-11-30 | month
+I was away for a year two months ago | 2023-03-01 | 2023-03-31 | month
+I took a week two years ago | 2021-01-01 | 2021-12-31 | year
+I'll go in a year and a half | 2024-11-01 | 2024-11-30 | month
 We met a year ago today | 2022-05-24 | 2022-05-24 | day
 I'm moving in three months | 2023-08-01 | 2023-08-31 | month
 The exam is in ten days | 2023-06-03 | 2023-06-03 | day
@@ -171,6 +174,18 @@ I love Paris in April
 I drive an Audi Q3
 It happened on 30 February 2023
 It is hard in today's world
+See logs/2023-05-01T10:00/app
+I ate 1.5 hours ago
+I ate two or three hours ago
+I ate half a minute ago
+I ate a quarter of an hour ago
+I ate 2 hours 30 minutes ago
+I'll go in an hour and a half
+I quit 2 years and 3 months ago
+I quit between 2 and 3 weeks ago
+I'll go in 2 years and 3 months
+It was built 10,000 years ago
+It was built a hundred and twenty years ago
 """
 
 
@@ -241,6 +256,7 @@ def test_times_of_day(text, start, precision):
         ("I booked it for tomorrow.", "I booked it for 25 May 2023."),
         ("My birthday is June 3.", "My birthday is on 3 June."),
         ("I missed the 5 May meeting.", "I missed the 5 May 2023 meeting."),
+        ("It ends 1,000 days after Christmas.", "It ends 1,000 days after 25 December 2023."),
         ("Yesterday was hard.", "23 May 2023 was hard."),
         (
             "I left in March and I'll return in March.",

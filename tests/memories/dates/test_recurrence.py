@@ -14,6 +14,8 @@ from memories.dates import find, recurrence
         ("I swim on Tuesdays", "on Tuesdays"),
         ("I work Mondays and Fridays", "Mondays and Fridays"),
         ("I bake on Sunday mornings", "on Sunday mornings"),
+        ("I bake on Sunday afternoons", "on Sunday afternoons"),
+        ("I work three afternoons a week", "three afternoons a week"),
         ("I run twice a week", "twice a week"),
         ("I run 3-4 times a month", "3-4 times a month"),
         ("I take it daily", "daily"),
