@@ -23,6 +23,7 @@ _NEGATION = regex.compile(
     r"|inte|ikke|degil|tidak|bukan|не|нет|никогда|ні|δεν|لا|لم|لن|ليس|לא|नहीं|안|못)\b"
     r"|(?<!差|对|對)不(?![错錯久过過仅僅但少])|[没沒]|(?<![少危])な(?:い|かった)|ません|[않없]|ไม่"
 )
+_NEGATIVE_PREFIX = regex.compile(r"\b(?:non|no)-(?!one\b|longer\b)", regex.IGNORECASE)
 _PORTUGUESE_IN_THE = regex.compile(r"\bno (?=\p{Lu})")
 _QUESTION_END = regex.compile(r"(?:[?؟]|[吗嗎]|(?:です|ます|ません|した)か)[\W_]{0,8}$")
 _QUESTION_START = regex.compile(
@@ -59,6 +60,11 @@ def clauses_of(sentence: str) -> list[str]:
 
 def denies(text: str) -> bool:
     return bool(_NEGATION.search(fold(_PORTUGUESE_IN_THE.sub("", text))))
+
+
+def is_negated(clause: str) -> bool:
+    """Unlike `denies`, not for a prefix: "reads non-fiction" affirms."""
+    return denies(_NEGATIVE_PREFIX.sub("", clause))
 
 
 def asks(text: str) -> bool:

@@ -61,17 +61,19 @@ class Source:
     def sentences_with(self, quote: str) -> list[str]:
         """Whole sentences, since a quote may leave out the "not" or the "if"."""
         wanted = squeezed(quote)
-        start = "".join(self._squeezed).find(wanted)
+        whole, ends = self._squeezed
+        start = whole.find(wanted)
         if not wanted or start < 0:
             raise Unsupported(Reason.QUOTE_NOT_FOUND)
-        ends = list(accumulate(map(len, self._squeezed)))
         return self.sentences[
             bisect_right(ends, start) : bisect_left(ends, start + len(wanted)) + 1
         ]
 
     @cached_property
-    def _squeezed(self) -> list[str]:
-        return [squeezed(sentence) for sentence in self.sentences]
+    def _squeezed(self) -> tuple[str, list[int]]:
+        """The whole turn, and where each sentence ends in it."""
+        each = [squeezed(sentence) for sentence in self.sentences]
+        return "".join(each), list(accumulate(map(len, each)))
 
 
 @dataclass(frozen=True, slots=True)

@@ -42,7 +42,7 @@ def statement_from(proposal: Proposal, source: Source, context: Sequence[Source]
     proposed = (_triple(each, text, known, source.speaker) for each in proposal.triples if each)
     triples = tuple(dict.fromkeys(filter(None, proposed)))[:_MOST_TRIPLES]
     tags = (_one_line(tag).lower() for tag in proposal.tags)
-    negated = cues.denies(cues.clauses_of(text)[0])
+    negated = cues.is_negated(cues.clauses_of(text)[0])
     facet = proposal.facet if source.speaker in text or THE_USER.search(text) else None
     # A slot replaces the profile's earlier value, so a sister's home must not pass for one's own.
     is_own = any(triple.subject.name == source.speaker for triple in triples)
@@ -81,7 +81,7 @@ def _triple(proposed: ProposedTriple, text: str, known: Vocabulary, speaker: str
         return None
     about = words_of(target.name)
     clause = max(cues.clauses_of(text), key=lambda each: Vocabulary(each).count(about))
-    if proposed.negated != cues.denies(clause):
+    if proposed.negated != cues.is_negated(clause):
         return None
     return Triple(
         subject=subject,

@@ -51,6 +51,7 @@ I have 2 cats. | User has 3 cats. | invented_number
 I have two black cats at home | User has three black cats at home. | invented_number
 I sold my old red bike yesterday | User sold an old red bike tomorrow. | invented_date
 I don't eat meat | User eats meat. | flipped_negation
+I'm a non-smoker | User is a smoker. | flipped_negation
 I eat meat | User does not eat meat. | flipped_negation
 I like tea but I don't like coffee | User does not like tea. | flipped_negation
 I live in Porto, not Lisbon | User lives in Lisbon. | flipped_negation
@@ -150,6 +151,13 @@ def test_only_the_speakers_own_attribute_fills_a_slot(said, text, subject, slot)
     triples = [triple(subject, "lives in", "Porto")]
     [statement] = extract(said, text, facet="attribute", slot="home", triples=triples).statements
     assert statement.slot == slot
+
+
+def test_a_negative_prefix_does_not_negate_the_statement():
+    triples = [triple("I", "reads", "non-fiction")]
+    text = "User reads non-fiction."
+    [statement] = extract("I read non-fiction", text, triples=triples).statements
+    assert (statement.negated, [each.negated for each in statement.triples]) == (False, [False])
 
 
 words = st.sampled_from(
