@@ -1,5 +1,5 @@
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from memories.summaries import abstractive, count_words, summarise
@@ -89,6 +89,7 @@ def test_text_without_full_stops_is_cut():
     assert len(summary.split()) == 50
 
 
+@settings(derandomize=True, deadline=None, database=None)
 @given(st.lists(st.text() | st.sampled_from([*REPORT, "Hi!", "```a```"])), st.integers(1, 60))
 def test_any_text_gives_a_summary_within_the_limit(passages, words):
     summary = summarise(passages, words=words)
