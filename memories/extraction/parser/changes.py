@@ -25,7 +25,7 @@ def with_plain_cue(sentence: str) -> str:
 
 def cue(verb: Word) -> Word | None:
     """The word to end the clause with, once its padding is pruned."""
-    if verb.carrier.tag not in {"VBP", "VBZ"}:
+    if not verb.is_present:
         return None
     adverbs = {
         word.lower

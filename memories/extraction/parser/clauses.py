@@ -66,7 +66,7 @@ def _side_clauses(verb: Word) -> Iterator[Word]:
     for child in verb.children:
         link = child.child("mark")
         if child.role == "advcl" and link and link.lower in _ASSERTING_LINKS:
-            if link.lower != "since" or child.carrier.tag != "VBD":  # else it tells the time
+            if link.lower != "since" or not child.is_past:  # else it tells the time
                 yield child
         elif child.role == "ccomp" and child in verb.lefts:
             # Two sentences with a comma between, unless it is "..., she says".
@@ -100,7 +100,7 @@ def _roles(verb: Word) -> Iterator[Word]:
         role = link.child("pobj")
         if link.lower == "as" and role and role.determiner in {"a", "an"} and verb.subject:
             verb.remove(link)
-            if verb.subject.party and verb.carrier.tag != "VBD":
+            if verb.subject.party and not verb.is_past:
                 yield phrases.copula(verb.subject, role)
 
 

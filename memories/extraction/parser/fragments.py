@@ -74,7 +74,7 @@ def _from_label(label: str, value: str, *, is_note: bool) -> str | None:
         return None if value.lower() == "none" else f"I am allergic to {value}"
     if label in {"hobbies", "interests", "goals", "pronouns", "skills"}:
         return f"My {label} are {value}"
-    if is_note and label.removesuffix("s") in verbs.LIKING | verbs.DISLIKING:
+    if is_note and label.removesuffix("s") in verbs.ATTITUDES:
         return f"I {label.removesuffix('s')} {value}"
     return f"The {label} is {value}" if words[-1] in nouns.ATTRIBUTES and is_note else None
 

@@ -12,7 +12,6 @@ from memories.extraction.parser.lexicon import (
 from memories.extraction.parser.specifics import is_specific, is_vague
 from memories.extraction.parser.tree import Word
 
-_PRESENT = frozenset({"VBP", "VBZ"})
 _JUDGEMENTS = sentiments.PRAISE | sentiments.SCORN
 _UNEASE = sentiments.DISCONTENT | word_set("gag ill nauseous sick")
 _UPSETTING = word_set(
@@ -37,16 +36,12 @@ _PACE = word_set("budget call schedule track")
 
 def is_lasting(verb: Word, subject: Word) -> bool:
     if verb.child("expl"):
-        is_present = verb.carrier.tag in _PRESENT
         is_denied = subject.determiner == "no" and subject.child("compound") is not None
-        return is_present and not is_vague(subject) and (is_denied or _is_about_business(subject))
+        is_notable = is_denied or _is_about_business(subject)
+        return verb.is_present and not is_vague(subject) and is_notable
     if subject.party or (subject.lemma == "team" and subject.owner):
         return _is_habit(verb) or _is_situation(verb) or _is_judgement(verb)
     return _is_feeling(verb, subject) or _is_report(verb, subject)
-
-
-def _said(verb: Word) -> list[Word]:
-    return [word for child in verb.rights for word in child.words()]
 
 
 def _is_about_business(*heads: Word) -> bool:
@@ -56,7 +51,7 @@ def _is_about_business(*heads: Word) -> bool:
 def _is_habit(verb: Word) -> bool:
     """As in "I keep bees", "I never travel" and "I have never been abroad"."""
     is_unable = verb.carrier.lower == "can" and verb.child("neg") is not None
-    if not (verb.carrier.tag in _PRESENT or is_unable) or verb.tag == "VBG":
+    if not (verb.is_present or is_unable) or verb.tag == "VBG":
         return False
     if inner := verb.child("xcomp", "ccomp"):
         if is_unable and verb.lemma in {"bear", "stand"}:
@@ -66,7 +61,8 @@ def _is_habit(verb: Word) -> bool:
             and [w.lower for w in inner.lefts] == ["how", "to"]
             and not inner.rights
         )
-    things = [word for word in _said(verb) if word.is_noun]
+    said = verb.words_after()
+    things = [word for word in said if word.is_noun]
     if things[1:] and things[0].lemma in {"bite", "drop", "word"}:  # "not a word of French"
         del things[0]
     if any(map(is_vague, things[:1])) and not things[0].child("amod"):
@@ -82,9 +78,9 @@ def _is_habit(verb: Word) -> bool:
         return bool(things) and (denial is not None or verb.object_of("in") is not None)
     if verb.lemma == "look":
         is_keen = any(word.lower == "forward" for word in verb.rights)
-        return is_keen and is_specific(*things[:1]) and not any(w.tag == "VBG" for w in _said(verb))
+        return is_keen and is_specific(*things[:1]) and not any(w.tag == "VBG" for w in said)
     if verb.lemma in {"like", "love"}:
-        return any(word.lemma in topics.OUTDOORS for word in _said(verb))
+        return any(word.lemma in topics.OUTDOORS for word in said)
     is_complete = bool(things or denial or verb.child("prt")) or verb.lemma in {"rent", "sleep"}
     is_plain = not any(map(is_vague, things[:1]))
     return verb.lemma not in _OF_THE_MOMENT and is_complete and is_plain
@@ -95,12 +91,12 @@ def _is_situation(verb: Word) -> bool:
     if verb.child("auxpass"):
         is_about = verb.lemma not in {"inform", "tell", "warn"} or _is_about_business(*verb.rights)
         return verb.lemma in _TURNS_OF_FORTUNE and is_about
-    said = _said(verb)
+    said = verb.words_after()
     if verb.lemma in {"log", "sign", "access", "connect"} and verb.carrier.lower == "can":
         return True
     if verb.lemma in {"agree", "appreciate", "disagree"}:
         return _is_about_business(*verb.rights) and not verb.child("ccomp")
-    if verb.carrier.tag not in _PRESENT:
+    if not verb.is_present:
         return False
     if verb.tag == "VBN":  # "I have taken up running", "I have gone part-time"
         is_begun = verb.lemma == "take" and any(word.lower == "up" for word in said[:1])
@@ -150,17 +146,17 @@ def _is_requirement(verb: Word) -> bool:
 
 def _is_judgement(verb: Word) -> bool:
     """As in "I find crowds exhausting"."""
-    said = _said(verb)
-    if verb.lemma != "find" or verb.carrier.tag not in _PRESENT:
+    said = verb.words_after()
+    if verb.lemma != "find" or not verb.is_present:
         return False
     return any(word.lower in _JUDGEMENTS for word in said[1:]) and not is_vague(said[0])
 
 
 def _is_feeling(verb: Word, subject: Word) -> bool:
     """As in "Jazz gets on my nerves", "Flying scares me" and "Eggs are my usual breakfast"."""
-    if verb.carrier.tag not in _PRESENT or subject.determiner or subject.owner:
+    if not verb.is_present or subject.determiner or subject.owner:
         return False
-    said = _said(verb)
+    said = verb.words_after()
     if is_vague(subject) or subject.lemma in nouns.ACQUAINTANCES or not any(w.party for w in said):
         return False
     if verb.lemma in _UPSETTING or said[-1].lower in {"nerves", "crazy", "mad", "nuts"}:
@@ -177,9 +173,9 @@ def _is_report(verb: Word, subject: Word) -> bool:
         return False
     if subject.lemma in _WHOLE_TEAM and subject.determiner in {"", "no"}:
         is_manner = any(word.lower in chatter.MANNERS for word in verb.rights)
-        return verb.carrier.tag in _PRESENT and (is_manner or _is_about_business(verb))
+        return verb.is_present and (is_manner or _is_about_business(verb))
     if subject.lemma in {"breakfast", "dinner", "lunch", "supper"} and verb.child("attr"):
-        return any(word.lemma in foods.FOODS for word in _said(verb))
+        return any(word.lemma in foods.FOODS for word in verb.words_after())
     if not subject.is_noun or subject.determiner in {"a", "an"} or is_vague(subject):
         return False
     quality = verb.child("acomp", "attr")

@@ -18,8 +18,7 @@ def is_time(word: Word) -> bool:
 def action_of(verb: Word) -> Word:
     """The verb that carries the meaning: "visit" in "am going to visit"."""
     inner = verb.child("xcomp")
-    is_attitude = verb.lemma in verbs.LIKING or verb.lemma in verbs.DISLIKING
-    if inner and inner.is_verb and not is_attitude and not verb.child("dobj"):
+    if inner and inner.is_verb and verb.lemma not in verbs.ATTITUDES and not verb.child("dobj"):
         return action_of(inner)
     return verb
 

@@ -15,6 +15,7 @@ from tenants.errors import Unavailable
 BATCH_SIZE = 128
 # Hyphenated words, and telephone numbers that are written in groups.
 _ONE_WORD = re.compile(r"\b(?:[^\W\d]+|\d{3,})(?:-\w+)+|\b\d{3,5}(?: \d{3,6}){1,2}\b")
+_COMPONENTS = frozenset({"tagger", "parser", "lemmatizer"})
 _PARTS_OF_SPEECH = ("noun", "verb", "adj", "adv")
 _REMEDY = "Set MEMORYSITE_PARSER to an English pipeline for this spaCy, such as en_core_web_sm."
 
@@ -27,9 +28,7 @@ class Pipeline:
             raise Unavailable(
                 f"The parser in {folder} could not be loaded ({type(error).__name__}). {_REMEDY}"
             ) from error
-        if self.nlp.lang != "en" or not {"tagger", "parser", "lemmatizer"} <= {
-            *self.nlp.pipe_names
-        }:
+        if self.nlp.lang != "en" or not _COMPONENTS.issubset(self.nlp.pipe_names):
             raise Unavailable(f"The pipeline in {folder} does not parse English. {_REMEDY}")
         self._lemmatiser = self.nlp.get_pipe("lemmatizer")
         tables = self._lemmatiser.lookups  # type: ignore[attr-defined]

@@ -228,7 +228,7 @@ def _with_agent(action: Word, words: str, agent: Word) -> Predicate:
         return Predicate(
             f"{words} by", verbs.CONVERSES.get(action.lemma, RelationType.RELATED_TO), agent
         )
-    if action.carrier.tag == "VBD":
+    if action.is_past:
         active = verbs.PAST_OF_PARTICIPLE.get(action.lower, action.lower)
     else:
         active = wording.third_person(action.lemma)

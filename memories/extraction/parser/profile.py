@@ -69,7 +69,7 @@ def _of_speaker(verb: Word, kind: StatementKind) -> tuple[Facet | None, str | No
     slot = _slot(action, complement, keys)
     if kind == "foresight":
         return None, None
-    if verb.carrier.tag == "VBD" and kind != "evergreen":
+    if verb.is_past and kind != "evergreen":
         is_change = (
             action.lemma in {"move", "relocate", "settle", "join", "get"} or verb.lemma == "start"
         )
@@ -79,7 +79,7 @@ def _of_speaker(verb: Word, kind: StatementKind) -> tuple[Facet | None, str | No
     if slot:
         return Facet.ATTRIBUTE, slot
     is_pastime = complement is not None and complement.lower in nouns.PASTIMES
-    if verb.lemma in verbs.LIKING or verb.lemma in verbs.DISLIKING:
+    if verb.lemma in verbs.ATTITUDES:
         is_hobby = is_pastime and verb.lemma in {"enjoy", "love", "like"} and not verb.child("neg")
         return (Facet.INTEREST if is_hobby else Facet.PREFERENCE), None
     is_ability = not verb.child("neg") or not verb.rights or facet is not None

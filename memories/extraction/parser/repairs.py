@@ -170,7 +170,7 @@ def _settle_gapping(verb: Word, noun: Word, second: Word) -> None:
 
 def _is_second_predicate(root: Word, head: Word, word: Word) -> bool:
     """As in "I live in Oslo and work at Acme", where "work" has been joined to "Oslo"."""
-    if head.role not in _OBJECTS or word.lefts or root.carrier.tag not in {"VBP", "VBZ"}:
+    if head.role not in _OBJECTS or word.lefts or not root.is_present:
         return False
     preposition = word.child("prep")
     agrees = word.lower.endswith("s") == (root.carrier.tag == "VBZ")

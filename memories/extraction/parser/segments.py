@@ -80,7 +80,7 @@ def _segments(sentence: str, *, asserted: bool) -> Iterator[Segment]:
         sentence = _NEXT_SUBJECTLESS.sub("; ", sentence)
     parts = list(_parts(sentence))
     doubted = _under_condition(parts)
-    for index, (_, text) in enumerate(parts):
+    for index, (joint, text) in enumerate(parts):
         text = text if "?" in text else paraphrases.as_claim(text.rstrip(" .!,"))
         is_open = _QUESTION_MARK.search(text) or _QUESTION.match(text) or _HEDGE.search(text)
         text = text.rstrip(" .!?,:;-")
@@ -88,7 +88,7 @@ def _segments(sentence: str, *, asserted: bool) -> Iterator[Segment]:
             yield Segment(
                 text,
                 asserted=asserted and not is_open and index not in doubted,
-                continues=parts[index][0] in {"and", ":"},
+                continues=joint in {"and", ":"},
             )
 
 

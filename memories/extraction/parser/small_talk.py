@@ -61,7 +61,7 @@ def _is_taste(verb: Word) -> bool:
         said = label.words()
         return any(word.lower in nouns.FAVOURITE for word in said) and any(w.party for w in said)
     target = verb.child("dobj")
-    if verb.lemma not in verbs.LIKING | verbs.DISLIKING or target is None or target.determiner:
+    if verb.lemma not in verbs.ATTITUDES or target is None or target.determiner:
         return False
     qualities = [word for word in target.dependents("amod") if word.lower not in chatter.OPINIONS]
     return bool(qualities) and target.is_plural
@@ -72,7 +72,7 @@ def _is_standing(verb: Word, subject: Word) -> bool:
     is_known = subject.determiner == "the" or subject.child("compound", "amod") is not None
     if not is_known or not subject.is_noun or is_vague(subject):
         return False
-    said = [verb, *(word for child in verb.rights for word in child.words())][:4]
+    said = [verb, *verb.words_after()][:4]
     is_state = verb.carrier.lemma == "be" or verb.lemma == "arrive"
     return is_state and any(w.lower in chatter.STANDINGS and w.role != "prep" for w in said)
 
@@ -84,7 +84,7 @@ def _is_verdict(verb: Word, subject: Word) -> bool:
     if not is_ours or feeling.lower not in _FEELINGS:
         return False
     target = feeling.object_of("with") or verb.object_of("with")
-    if target is None and verb.carrier.tag != "VBD":
+    if target is None and not verb.is_past:
         target = feeling.object_of(*_ABOUT) or verb.object_of(*_ABOUT)
         if target is None or not (
             target.lemma in topics.BUSINESS
@@ -99,7 +99,7 @@ def _has_name(verb: Word) -> bool:
 
 
 def _mentions(verb: Word, lemmas: frozenset[str]) -> bool:
-    return any(word.lemma in lemmas for child in verb.rights for word in child.words())
+    return any(word.lemma in lemmas for word in verb.words_after())
 
 
 def _concerns_health(verb: Word) -> bool:
@@ -284,7 +284,7 @@ def _is_worth_describing(subject: Word, verb: Word) -> bool:
     is_rule = verb.carrier.lower == "must" or verb.lemma == "need"
     is_preferred = any(word.lower in nouns.FAVOURITE | nouns.HOBBIES for word in verb.words())
     is_compound = subject.child("compound") is not None and is_specific(subject)
-    if is_compound and verb.carrier.tag != "VBD" and says_something_specific:
+    if is_compound and not verb.is_past and says_something_specific:
         return True
     return is_measured or is_routine or is_preferred or (is_rule and is_specific(verb))
 

@@ -6,17 +6,13 @@ from memories.extraction.parser.tree import Word
 _FIRST_PERSON = word_set("i me my myself our ourselves us we")
 # What customers do with "your" product, which is then simply the product.
 _CUSTOM = word_set("buy download install order purchase subscribe upgrade use")
-
-
 # Nobody need be shown which one "this project" is, nor, in a chat with a service, "your app".
 _AT_HAND = topics.BUSINESS | word_set("""
-    computer headphone laptop phone printer router
-    account app codebase company contract feature job migration order plan platform product project
-    release repo repository role service software subscription team ticket tool
+    codebase company computer headphone job laptop phone plan platform printer repo repository role
+    router service software team tool
 """)
 _OFFERED = _AT_HAND | word_set("""
-    agent api dashboard delivery documentation email interface newsletter price pricing site staff
-    support website
+    interface newsletter price pricing staff support
 """)
 
 
@@ -29,7 +25,7 @@ def settle_pointers(root: Word, *, has_listener: bool) -> None:
         )
         is_offered = word.lower == "your" and head.lemma in _OFFERED
         if not has_listener and (is_at_hand or is_offered):
-            word.text, word.lemma, word.tag, word.role = "the", "the", "DT", "det"
+            _make_definite(word)
         elif word.lower == "here" and head.child("dobj") and head.carrier.tag == "VBP":
             head.remove(word)  # "We do not use Jira here"
 
@@ -49,7 +45,7 @@ def mark(root: Word, speaker: str) -> None:
             word.lemma = "team"
             _own(word, "team", "NN", speaker)
         elif word.lower == "your" and is_customer:
-            word.text, word.lemma, word.tag, word.role = "the", "the", "DT", "det"
+            _make_definite(word)
         elif word.lower in _FIRST_PERSON and word.tag.startswith("PRP") and word.text != "US":
             word.party = speaker
 
@@ -63,6 +59,10 @@ def mark_in_note(root: Word, speaker: str, *, is_subject: bool) -> None:
         elif _is_the_user(word):
             word.drop("det", "case")
             word.party, word.tag = speaker, "PRP"
+
+
+def _make_definite(word: Word) -> None:
+    word.text, word.lemma, word.tag, word.role = "the", "the", "DT", "det"
 
 
 def _own(word: Word, text: str, tag: str, speaker: str) -> None:

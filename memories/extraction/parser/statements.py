@@ -11,7 +11,7 @@ from memories.extraction.parser.phrases import action_of
 from memories.extraction.parser.tree import Word
 from memories.extraction.parser.triples import triples
 
-MOST_TAGS = 5
+_MOST_TAGS = 5
 USUAL_IMPORTANCE = 0.5
 SLOT_IMPORTANCE = 0.75
 GOAL_IMPORTANCE = 0.65
@@ -43,18 +43,18 @@ def statement(verb: Word, text: str, said_at: datetime, turn: int) -> Statement:
     else:
         kind = _kind(verb, tense, period, said_at, recurs=recurrence is not None)
     facet, slot = profile.place(verb, kind)
-    subjects = list(dict.fromkeys(filter(None, (topics.TOPICS.get(w.lemma) for w in words))))
+    themes = list(dict.fromkeys(filter(None, (topics.TOPICS.get(w.lemma) for w in words))))
     sources = {word.source for word in words if word.source is not None}
     return Statement(
         text=text,
         kind=kind,
-        importance=_importance(words, subjects, facet, slot),
+        importance=_importance(words, themes, facet, slot),
         sources=tuple(sorted({*sources, turn})),
         negated=predicates.is_negated(verb),
         period=period,
         tenure=_tenure(verb, period, said_at),
         recurrence=recurrence,
-        tags=_tags(words, subjects),
+        tags=_tags(words, themes),
         triples=triples(verb),
         facet=facet,
         slot=slot,
@@ -66,7 +66,7 @@ def _tense(verb: Word) -> Tense:
     is_intended = (
         verb.lemma in verbs.PLANNING or verb.lower == "going" or verb.lemma in {"have", "need"}
     )
-    if carrier.lower in {"will", "shall"} or (has_action and is_intended and carrier.tag != "VBD"):
+    if carrier.lower in {"will", "shall"} or (has_action and is_intended and not verb.is_past):
         return "future"
     if verb.lemma in {"schedule", "book", "plan", "postpone", "reschedule"} and verb.object_of(
         "for", "to"
@@ -76,7 +76,7 @@ def _tense(verb: Word) -> Tense:
     if new_time and phrases.is_time(new_time):  # "We moved the launch to Friday"
         return "future"
     is_perfect = carrier is not verb and carrier.lemma == "have"
-    return "past" if carrier.tag == "VBD" or is_perfect else "present"
+    return "past" if verb.is_past or is_perfect else "present"
 
 
 def _dated(verb: Word, text: str, said_at: datetime, tense: Tense) -> tuple[str, Period | None]:
@@ -91,7 +91,7 @@ def _dated(verb: Word, text: str, said_at: datetime, tense: Tense) -> tuple[str,
 
 
 def _tenure(verb: Word, period: Period | None, said_at: datetime) -> Tenure | None:
-    if verb.lemma in _HOLDING and verb.carrier.tag == "VBD":
+    if verb.lemma in _HOLDING and verb.is_past:
         if period is None:
             return Tenure(None, said_at)
         says_start = not verb.object_of("until", "till")
@@ -141,7 +141,7 @@ def _kind(
         return "foresight"
     if tense == "past":
         return "fact" if _has_lasted(verb) else "event"
-    says_when = any(phrases.is_time(word) for child in verb.rights for word in child.words())
+    says_when = any(phrases.is_time(word) for word in verb.words_after())
     if period is None or recurs or not says_when or verb.object_of("since", "until"):
         is_on_the_way = verb.tag == "VBG" and verb.lemma in verbs.PLANNING | {
             "expect",
@@ -155,7 +155,7 @@ def _kind(
 
 def _has_lasted(verb: Word) -> bool:
     """A past habit, or a state that reaches the present: "I have lived here for years"."""
-    if verb.carrier.tag == "VBD":
+    if verb.is_past:
         return verb.lower == "used" and action_of(verb) is not verb
     is_state = verb.tag == "VBG" or verb.lemma == "be" or verb.lemma in verbs.STATES
     is_state = is_state or verb.lower in verbs.CIRCUMSTANCES
@@ -163,9 +163,9 @@ def _has_lasted(verb: Word) -> bool:
 
 
 def _importance(
-    words: list[Word], subjects: list[str], facet: Facet | None, slot: str | None
+    words: list[Word], themes: list[str], facet: Facet | None, slot: str | None
 ) -> float:
-    weights = [topics.IMPORTANCE[topic] for topic in subjects if topic in topics.IMPORTANCE]
+    weights = [topics.IMPORTANCE[topic] for topic in themes if topic in topics.IMPORTANCE]
     if slot and facet is Facet.ATTRIBUTE:
         weights.append(SLOT_IMPORTANCE)
     if facet is Facet.GOAL:
@@ -175,7 +175,7 @@ def _importance(
     return TRIFLE_IMPORTANCE if is_trifle and importance < GOAL_IMPORTANCE else importance
 
 
-def _tags(words: list[Word], subjects: list[str]) -> tuple[str, ...]:
+def _tags(words: list[Word], themes: list[str]) -> tuple[str, ...]:
     """Broad topics, then the common nouns that the statement is about."""
     things = [
         word.lemma
@@ -185,4 +185,4 @@ def _tags(words: list[Word], subjects: list[str]) -> tuple[str, ...]:
         and word.text.isalpha()
         and word.lemma not in nouns.TIMES
     ]
-    return tuple(dict.fromkeys([*subjects, *things]))[:MOST_TAGS]
+    return tuple(dict.fromkeys([*themes, *things]))[:_MOST_TAGS]

@@ -41,7 +41,7 @@ def _is_unreal(verb: Word) -> bool:
         is_lasting = action.lemma in verbs.STRIVING or _is_about_mailings(verb, action)
         return not (is_lasting or _is_settled_wish(verb, action)) or verb.tag == "VBD"
     if verb.lower in {"going", "planning", "about"} and action is not verb:
-        return verb.carrier.tag == "VBD"  # "I was going to"
+        return verb.is_past  # "I was going to"
     return any(word.lower in {"almost", "nearly"} for word in verb.lefts)
 
 
@@ -68,7 +68,7 @@ def _is_about_mailings(verb: Word, action: Word) -> bool:
 
 
 def _is_yet_to_happen(clause: Word) -> bool:
-    return clause.words()[0].lower in {"once", "when"} and clause.carrier.tag in {"VBP", "VBZ"}
+    return clause.words()[0].lower in {"once", "when"} and clause.is_present
 
 
 def _is_unresolved(head: Word, word: Word) -> bool:

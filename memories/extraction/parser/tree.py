@@ -58,6 +58,14 @@ class Word:
         return self.carrier.tag in FINITE_TAGS
 
     @property
+    def is_present(self) -> bool:
+        return self.carrier.tag in {"VBP", "VBZ"}
+
+    @property
+    def is_past(self) -> bool:
+        return self.carrier.tag == "VBD"
+
+    @property
     def carrier(self) -> "Word":
         """The word of a verb group that shows tense and person."""
         return self.child(*AUXILIARIES) or self
@@ -93,6 +101,10 @@ class Word:
         for child in self.rights:
             words += child.words()
         return words
+
+    def words_after(self) -> list["Word"]:
+        """The part of that phrase that follows it."""
+        return [word for child in self.rights for word in child.words()]
 
     def links(self) -> Iterator[tuple["Word", "Word"]]:
         """Each head and dependent below it, from the top down."""

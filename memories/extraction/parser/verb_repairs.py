@@ -37,7 +37,7 @@ def _verb_after_pronoun(root: Word) -> Word | None:
     words = root.words()
     if len(words) < 2 or words[0].lower not in {"i", "we"}:
         return None
-    liking = next((w for w in root.lefts if w.lower in verbs.LIKING | verbs.DISLIKING), None)
+    liking = next((w for w in root.lefts if w.lower in verbs.ATTITUDES), None)
     if liking and liking.role in {"aux", "parataxis"}:  # "I hate cooking"
         position = root.lefts.index(liking)
         liking.lefts[:0], root.lefts = root.lefts[:position], root.lefts[position + 1 :]

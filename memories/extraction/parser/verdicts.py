@@ -20,7 +20,7 @@ def attributed(verb: Word, speaker: str) -> Word:
         return verb
     if verb.lemma == "look" and thing.lemma not in topics.BUSINESS:
         return verb
-    if verb.carrier.tag not in {"VBP", "VBZ"} or not _is_lasting(verb, thing, quality):
+    if not verb.is_present or not _is_lasting(verb, thing, quality):
         return verb
     finding = Word("find", "find", "VBP", "ROOT")
     finding.lefts = [Word("I", "i", "PRP", "nsubj", party=speaker)]

@@ -4,7 +4,7 @@ import re
 
 from memories.extraction.parser import phrases
 from memories.extraction.parser.lexicon import chatter, nouns, word_set
-from memories.extraction.parser.tree import AUXILIARIES, SUBJECTS, Word
+from memories.extraction.parser.tree import SUBJECTS, Word
 
 _THIRD_PERSON = {"be": "is", "have": "has"}
 _FRONTED = ("npadvmod", "prep", "advcl")
@@ -151,7 +151,7 @@ def _agree(verb: Word, subject: Word) -> None:
         return
     if subject.is_plural or subject.role == "expl":
         return
-    carrier = verb.child(*AUXILIARIES) or verb
+    carrier = verb.carrier
     is_changed = subject.party or subject.lemma == "team" or subject.source is not None
     if carrier.tag == "VBP" and (is_changed or subject.is_name or subject.owner):
         carrier.text, carrier.tag = third_person(carrier.lemma), "VBZ"

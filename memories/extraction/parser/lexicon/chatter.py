@@ -12,18 +12,17 @@ FILLERS = word_set("""
 """)
 # As written, at the start of a sentence.
 OPENERS = word_set("""
-    a_quick_reminder as_a_reminder i_just_wanted_to_say i_should_say i_should_tell_you
-    i_wanted_to_let_you_know i_wanted_to_mention i_have_to_admit i_have_to_say i_must_admit
-    i_must_say i_will_be_honest just_a_note just_a_reminder just_letting_you_know just_to_be_clear
-    just_to_clarify just_to_confirm just_to_say just_wanted_to_say not_going_to_lie
-    the_thing_is the_truth_is truth_be_told
-    ah also and anyway anyways bad_news bear_in_mind besides big_news but change_of_plan
-    change_of_plans correction do_not_forget for_context for_future_reference for_reference
-    for_your_information fun_fact good_afternoon good_evening good_morning good_news great_news
-    guess_what heads_up hello hello_there hey hey_there hi hi_there hmm however i_forgot_to_mention
-    i_should_mention just_a_heads_up just_fyi just_so_you_know just_to_let_you_know keep_in_mind nah
-    nope oh ok okay one_more_thing please plus quick_note quick_update small_update so_you_know
-    sorry then to_be_clear turns_out wow yeah yep yes you_should_know yup
+    a_quick_reminder ah also and anyway anyways as_a_reminder bad_news bear_in_mind besides big_news
+    but change_of_plan change_of_plans correction do_not_forget for_context for_future_reference
+    for_reference for_your_information fun_fact good_afternoon good_evening good_morning good_news
+    great_news guess_what heads_up hello hello_there hey hey_there hi hi_there hmm however
+    i_forgot_to_mention i_have_to_admit i_have_to_say i_just_wanted_to_say i_must_admit i_must_say
+    i_should_mention i_should_say i_should_tell_you i_wanted_to_let_you_know i_wanted_to_mention
+    i_will_be_honest just_a_heads_up just_a_note just_a_reminder just_fyi just_letting_you_know
+    just_so_you_know just_to_be_clear just_to_clarify just_to_confirm just_to_let_you_know
+    just_to_say just_wanted_to_say keep_in_mind nah nope not_going_to_lie oh ok okay one_more_thing
+    please plus quick_note quick_update small_update so_you_know sorry the_thing_is the_truth_is
+    then to_be_clear truth_be_told turns_out wow yeah yep yes you_should_know yup
 """)
 # The same, but only before a comma, a colon, "that" or a pronoun: "Well water is safe".
 PAUSES = word_set("""
@@ -105,11 +104,10 @@ POINTERS = word_set("here such that there these this those")
 STATUSES = word_set("available cold done down free full hot late lost off ready stuck up")
 # Where a piece of work, an order or a setting stands.
 STANDINGS = word_set("""
-    automated automatic frozen late manual overdue
-    blocked broken cancelled closed complete completed damaged delayed deprecated disabled enabled
-    failed failing finished fixed mandatory open optional passed passing pending progress required
-    resolved scope stock unresolved allowed approved banned cracked down expired off on paid
-    rejected signed
+    allowed approved automated automatic banned blocked broken cancelled closed complete completed
+    cracked damaged delayed deprecated disabled down enabled expired failed failing finished fixed
+    frozen late mandatory manual off on open optional overdue paid passed passing pending progress
+    rejected required resolved scope signed stock unresolved
 """)
 # To want these, or not to, is a standing preference.
 MAILINGS = word_set("""

@@ -1,5 +1,6 @@
 """Classes of nouns."""
 
+from memories.dates.words import MONTH_NAMES, WEEKDAY_NAMES
 from memories.extraction.contract import EntityType
 from memories.extraction.parser.lexicon import word_map, word_set
 
@@ -78,10 +79,8 @@ AILMENTS = word_set("""
     headache hypertension infection injury insomnia intolerance migraine pain phobia pressure rash
     stroke syndrome ulcer
 """)
-MONTHS = word_set("""
-    april august december february january july june march may november october september
-""")
-WEEKDAYS = word_set("monday tuesday wednesday thursday friday saturday sunday")
+MONTHS = frozenset(name.lower() for name in MONTH_NAMES)
+WEEKDAYS = frozenset(WEEKDAY_NAMES)
 TIMES = (MONTHS | WEEKDAYS | {f"{day}s" for day in WEEKDAYS}) | word_set("""
     a.m. afternoon age am autumn day decade end evening fall fortnight hour midnight minute month
     morning night noon o'clock p.m. pm quarter spring start summer time today tomorrow tonight week

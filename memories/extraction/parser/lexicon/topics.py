@@ -62,19 +62,16 @@ TOPICS |= dict.fromkeys(nouns.LANGUAGES, "language")
 
 # What customers and teams report on. They give no tag, since most have other senses too.
 BUSINESS = word_set("""
-    crash hiring term
-    page
-    design mockup
-    agent file logo merger policy portal reorg roadmap scope site timeline website
-    access account alert api app approval audit backup battery beta billing booking budget bug build
-    cache charge charger checkout conference contract coupon courier dashboard data database
-    deadline delivery demo deploy deployment device discount documentation email error export
-    feature fee firmware fix import installation integration invoice issue item launch licence
-    license login migration mode modem notification offsite order outage package parcel password
-    patch payment pipeline problem process product project proposal prototype receipt refund release
-    reorg repair replacement report request reservation review roadmap rollout screen server
-    shipment shipping sign-off spec statement subscription sync test ticket tier trial update
-    upgrade voucher warranty wifi wiki workshop
+    access account agent alert api app approval audit backup battery beta billing booking budget bug
+    build cache charge charger checkout conference contract coupon courier crash dashboard data
+    database deadline delivery demo deploy deployment design device discount documentation email
+    error export feature fee file firmware fix hiring import installation integration invoice issue
+    item launch licence license login logo merger migration mockup mode modem notification offsite
+    order outage package page parcel password patch payment pipeline policy portal problem process
+    product project proposal prototype receipt refund release reorg repair replacement report
+    request reservation review roadmap rollout scope screen server shipment shipping sign-off site
+    spec statement subscription sync term test ticket tier timeline trial update upgrade voucher
+    warranty website wifi wiki workshop
 """)
 OUTDOORS = word_set("""
     beach city cold countryside heat mountain ocean outdoors rain sea snow sun weather

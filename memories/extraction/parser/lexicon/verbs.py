@@ -72,6 +72,7 @@ CONVERSES = word_map(
 )
 LIKING = word_set("adore enjoy favor favour like love prefer")
 DISLIKING = word_set("avoid despise detest dislike hate loathe")
+ATTITUDES = LIKING | DISLIKING
 ACQUIRING = word_set("adopt buy drive get have own purchase rent rescue")
 NAMING = word_set("call name nickname")
 # The action that follows is intended.
@@ -102,7 +103,7 @@ TEAMWORK = word_set("""
 # Plain forms that open a statement with no "I", and hardly ever a command.
 SELF_DESCRIBING = word_set("dislike hate live love own prefer work")
 # Common enough to be trusted as a verb where the tagger has taken it for a noun.
-COMMON = (LIKING | DISLIKING | ACQUIRING | TEAMWORK | STATES) | word_set("""
+COMMON = (ATTITUDES | ACQUIRING | TEAMWORK | STATES) | word_set("""
     arrive attend bake be begin block break call cancel cause change close coach code come commute
     conflict contain contradict cook cover crash create cycle depart depend design do drink eat end
     expire fail finish flicker fly follow go grow handle happen help imply include increase join
