@@ -141,7 +141,7 @@ def _is_other_taste(no: Frame, yes: Frame, unmatched: frozenset[str]) -> bool:
 def _verb_fits(no: Frame, yes: Frame, affirmed: frozenset[str]) -> bool:
     asides = (each for each in yes.rest[1:] if each.link != "of")
     is_aside = no.verb in content(tokens_of(asides)) and no.verb != yes.verb
-    if no.verb == "go" and yes.verb in {"live", "work", "locate"}:
+    if no.verb == "go" and yes.verb in {"live", "work", term("locate")}:
         return False
     if no.verb == "use" and yes.verb == "be" and yes.subject and not no.subject:
         return False  # what one does not use may be anything
@@ -171,7 +171,7 @@ def _is_engaged_in(no: Frame, yes: Frame) -> bool:
     )
     if no.verb in {"have", "own"}:
         return yes.verb in _POSSESSING or (is_own and yes.verb not in grammar.PARTING | _ABSENT)
-    if no.verb in {"support", "offer", "include"}:
+    if no.verb in {"support", "offer", term("include")}:
         return yes.verb == "work" and bool(yes.subject)
     if not no.verb and no.rest and no.rest[0].determiner == "the" and no.rest[0].head in _BODIES:
         return any(each.head == no.rest[0].head and each.link in _WITHIN for each in yes.rest)

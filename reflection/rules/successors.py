@@ -7,6 +7,8 @@ from reflection.rules.lexicon import grammar
 from reflection.rules.lexicon.synonyms import terms
 
 _SWITCHING = terms("switch move change transfer migrate upgrade downgrade swap")
+# Two names after these may be one place inside another, which `rivals` knows how to tell.
+_PLACING = terms("be live locate")
 
 
 def succession(earlier: Frame, later: Frame) -> Finding | None:
@@ -54,4 +56,4 @@ def _is_echo(earlier: Frame, later: Frame) -> bool:
         return False
     old, new = (content(tokens_of([each])) for each in odd[0])
     are_names = all(each.is_name for each in odd[0])
-    return are_names and not old & new and earlier.verb not in {"be", "live", "locate"}
+    return are_names and not old & new and earlier.verb not in _PLACING

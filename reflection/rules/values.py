@@ -4,6 +4,7 @@ import math
 import re
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from decimal import Decimal
 
 # "About 100" is taken to allow 85 to 115, as rounding in speech does.
 _ROUGHLY = 0.15
@@ -37,8 +38,8 @@ _TENS = "twenty thirty forty fifty sixty seventy eighty ninety"
 _NUMBERS = {word: n for n, word in enumerate(_ONES.split())} | {
     word: 10 * n for n, word in enumerate(_TENS.split(), 2)
 }
-_SCALES = {"dozen": 12, "hundred": 100, "thousand": 1e3, "grand": 1e3, "million": 1e6}
-_SCALES |= {"billion": 1e9, "k": 1e3, "m": 1e6, "bn": 1e9}
+_SCALES = {"dozen": 12, "hundred": 100, "thousand": 10**3, "grand": 10**3, "million": 10**6}
+_SCALES |= {"billion": 10**9, "k": 10**3, "m": 10**6, "bn": 10**9}
 _ORDINALS = "first second third fourth fifth sixth seventh eighth ninth tenth"
 _MONTHS = "january february march april may june july august september october november december"
 _WEEKDAYS = "monday tuesday wednesday thursday friday saturday sunday"
@@ -92,13 +93,13 @@ _Match = re.Match[str]
 
 
 def _number(text: str) -> float:
-    total = 0.0
+    total = Decimal()  # as a float, 4.1 million falls short of 4,100,000
     for part in re.findall(r"[\d.]+|[a-z]+", text.lower().replace(",", "")):
         if part in _SCALES:
             total = (total or 1) * _SCALES[part]
         else:
-            total += float(part) if part[0].isdigit() else _NUMBERS.get(part, 0)
-    return total
+            total += Decimal(part) if part[0].isdigit() else _NUMBERS.get(part, 0)
+    return float(total)
 
 
 def _facets(dimension: str, **parts: object) -> Value:
@@ -147,6 +148,8 @@ def _clock(match: _Match) -> Value:
     parts = match.groupdict()
     hour = int(_number(parts["hour"])) if parts.get("hour") else 12
     half = (parts.get("half") or "").lower()[:1] or None
+    if daytime := parts.get("daytime"):
+        half = "a" if daytime.lower() == "morning" else "p"
     if hour > 12 or match[0].lower() in {"noon", "midday"}:
         half = "p"
     minute = 30 if parts.get("past") else int(parts.get("minute") or 0)
@@ -220,6 +223,7 @@ def _phone(match: _Match) -> Value | None:
 
 
 _HALF = r"(?P<half>[ap])\.?m\b"
+_DAYTIME = r"(?:early |late )?(?P<daytime>morning|afternoon|evening)s?"
 _SHAPES: list[tuple[str, Callable[[_Match], Value | None]]] = [
     (r"[\w.+-]{1,64}@[\w-]+(?:\.[\w-]+)+", _code("email address")),
     (r"https?://\S*[\w/]", _code("web address")),
@@ -238,7 +242,7 @@ _SHAPES: list[tuple[str, Callable[[_Match], Value | None]]] = [
     (rf"(?P<hour>\d\d?|{_SMALL})(?:[:.](?P<minute>\d\d))? ?{_HALF}", _clock),
     (r"(?P<hour>\d\d?):(?P<minute>\d\d)|noon|midday|midnight", _clock),
     (rf"(?P<past>half past )(?P<hour>\d\d?|{_SMALL})", _clock),
-    (rf"(?P<hour>\d\d?|{_SMALL})(?: o'clock| in the (?=[mae])(?P<half>a(?!f))?\w+)", _clock),
+    (rf"(?P<hour>\d\d?|{_SMALL})(?: o'clock| in the {_DAYTIME})", _clock),
     (r"(?:p|sev ?)[0-4]", _code("priority")),
     (r"(?:v|version )(\d+(?:\.\d+)*)", _version),
     (r"(\d+(?:\.\d+){2})", _version),

@@ -16,6 +16,7 @@ CONFLICTS = table("""
     polarity | Is unemployed | Works at Brightside
     polarity | Friday deploys are allowed | Friday deploys are forbidden
     polarity | Runs every day | Doesn't run
+    polarity | The Basic plan does not include SSO | SSO works on the Basic plan
     attitude | Is a big fan of horror films | Can't stand horror movies
     attitude | Loves running | Hates running
     attitude | Hates seafood | Loves prawns
@@ -38,6 +39,7 @@ CONFLICTS = table("""
     value | Backups run nightly | Backups are taken once a week
     value | The project requires Python 3.9 | The project runs on Python 3.12
     value | My cat Luna is four years old | Luna is nine
+    value | The call is at 7 in the morning | The call is at 7 in the evening
     constraint | Allergic to peanuts | Has a peanut butter sandwich for lunch
     constraint | Follows a vegan diet | Favourite food is cheese fondue
     constraint | Has coeliac disease | Eats sourdough toast for breakfast
@@ -74,6 +76,8 @@ def test_contradicting_claims_share_a_key(rule, first, second):
     Lives in Germany | Lives in Berlin
     Lives in Kreuzberg | Lives in Berlin
     Lives in the Netherlands | Lives in Haarlem
+    Ana is based in Germany | Ana is now based in Berlin
+    Doesn't go to London | Is based in London
     Works at a bank | Works at Barclays
     Birthday is in March | Birthday is on 3 March
     Is over 40 | Is 45 years old
@@ -81,6 +85,8 @@ def test_contradicting_claims_share_a_key(rule, first, second):
     The deadline is 2025-03-14 | The deadline is March 14th
     The deadline is 03/04/2025 | The deadline is 3 April
     The meeting is at 3pm | The meeting is at 15:00
+    The meeting is at 3 in the afternoon | The meeting is at 3pm
+    The budget is $4.1 million | The budget is $4,100,000
     Sprints last two weeks | Sprints are 14 days long
     Pays $1,200 a year | Pays $100 a month
     Used to live in Dublin | Lives in Cork
