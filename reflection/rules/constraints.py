@@ -37,40 +37,47 @@ def of(frame: Frame) -> Iterator[Constraint]:
         return
     if frame.cues & {"former", "sometimes"}:
         return
-    said = content(tokens_of(frame.rest))
     if frame.negated or frame.verb in _SHUNNING:
-        if frame.negated != (frame.verb in _SHUNNING) and frame.verb in _INGESTING | _SHUNNING | {
-            ""
-        }:
-            is_of_drink = frame.verb == "have" and said == {"drink"}
-            if is_of_drink or (not said and frame.verb == "drink" and not frame.rest[1:]):
-                said = frozenset({term("alcohol")})
-            is_plain = all(
-                each.link in {"", "since", "from"}
-                or (each.is_date and frame.verb in _SHUNNING)
-                or (not each.words and _is_spell(frame))
-                for each in frame.rest
-            )
-            if is_plain and len(said - _DISHES - {"product"}) == 1 and said & kinds.EDIBLE:
-                yield Constraint("an abstinence", said & kinds.EDIBLE)
-        return
-    if frame.words & _REACTIONS:
+        yield from _abstinence(frame)
+    elif frame.words & _REACTIONS:
         if causes := frame.words - frame.subject_words - _REACTIONS - grammar.GENERIC:
             yield Constraint("an allergy or an intolerance", causes)
     elif frame.verb in _FOLLOWING or "changed" in frame.cues:
-        for phrase in frame.rest[:1]:
-            if (
-                phrase.head in _DISHES - {"diet"}
-                and "only" not in frame.cues
-                and frame.verb != "be"
-            ):
-                continue
-            for token in phrase.words:
-                is_diet = token.term == phrase.head or phrase.head in _DISHES
-                if is_diet and token.term in kinds.FORBIDDEN:
-                    yield Constraint("a diet", kinds.FORBIDDEN[token.term])
-                elif is_diet and token.word.endswith("-free"):
-                    yield Constraint("a diet", frozenset({term(token.word.removesuffix("-free"))}))
+        yield from _diets(frame)
+
+
+def _abstinence(frame: Frame) -> Iterator[Constraint]:
+    """As in "does not eat pork" and "avoids sugar"."""
+    shuns = frame.verb in _SHUNNING
+    if frame.negated == shuns or not (shuns or frame.verb in _INGESTING or not frame.verb):
+        return
+    said = content(tokens_of(frame.rest))
+    is_of_drink = frame.verb == "have" and said == {"drink"}
+    if is_of_drink or (not said and frame.verb == "drink" and not frame.rest[1:]):
+        said = frozenset({term("alcohol")})
+    is_plain = all(
+        each.link in {"", "since", "from"}
+        or (each.is_date and shuns)
+        or (not each.words and _is_spell(frame))
+        for each in frame.rest
+    )
+    if is_plain and len(said - _DISHES - {"product"}) == 1 and said & kinds.EDIBLE:
+        yield Constraint("an abstinence", said & kinds.EDIBLE)
+
+
+def _diets(frame: Frame) -> Iterator[Constraint]:
+    """As in "is vegan". To have a vegan meal is not to keep to such meals."""
+    if not frame.rest:
+        return
+    phrase = frame.rest[0]
+    if phrase.head in _DISHES - {"diet"} and "only" not in frame.cues and frame.verb != "be":
+        return
+    for token in phrase.words:
+        is_diet = token.term == phrase.head or phrase.head in _DISHES
+        if is_diet and token.term in kinds.FORBIDDEN:
+            yield Constraint("a diet", kinds.FORBIDDEN[token.term])
+        elif is_diet and token.word.endswith("-free"):
+            yield Constraint("a diet", frozenset({term(token.word.removesuffix("-free"))}))
 
 
 def _is_spell(frame: Frame) -> bool:
@@ -139,9 +146,9 @@ def _contents(phrase: Phrase) -> frozenset[str]:
     for token in phrase.words:
         if token.word.endswith("-free"):
             absent = term(token.word.removesuffix("-free"))
-            found = frozenset(w for w in found if absent not in kinds.contents_of(w)) - {
-                _DAIRY if absent == term("lactose") else ""
-            }
+            found = frozenset(word for word in found if absent not in kinds.contents_of(word))
+            if absent == term("lactose"):
+                found -= {_DAIRY}
     return found
 
 

@@ -13,7 +13,7 @@ from reflection.rules.measures import Measure
 _HEADS = terms("person employee user seat")
 _MONEY = "amount of money"
 _TIMES = frozenset({"date", "time", "frequency"})
-_UNMARKED = ({"number", "age"}, {"number", "amount of money"})
+_UNMARKED = ({"number", "age"}, {"number", _MONEY})
 _SETTINGS = terms(
     "late early flight fly plane support answer explanation laptop computer write build"
 )
@@ -158,10 +158,8 @@ def _differ(first: Measure, second: Measure) -> bool:
         return not (
             first.word in kinds.kinds_of(second.word) or second.word in kinds.kinds_of(first.word)
         )
-    if first.value.facet("per") and second.value.facet("per") not in {
-        None,
-        first.value.facet("per"),
-    }:
+    ours, theirs = first.value.facet("per"), second.value.facet("per")
+    if ours and theirs and ours != theirs:
         return False
     return first.value.differs_from(second.value)
 

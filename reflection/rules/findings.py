@@ -2,6 +2,8 @@
 
 from dataclasses import dataclass
 
+OPPOSITE_ATTITUDES = "They give opposite attitudes to the same thing."
+
 
 @dataclass(frozen=True, slots=True)
 class Finding:

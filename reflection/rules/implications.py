@@ -11,7 +11,6 @@ from reflection.rules.tokens import Token
 
 _PREFERRING = terms("prefer like")
 _TAKING_UP = terms("start get take land accept join become")
-_CHOOSING = terms("choose pick select settle_on go_with decide_on standardise_on")
 _PLANNING = terms("plan intend")
 _LEAVING = terms("cancel churn")
 _OCCASIONS = {"born": "birthday", "marry": "wedding"}
@@ -72,7 +71,7 @@ def _as_state(frame: Frame) -> Frame:
         return frame
     if frame.verb == "want" and frame.verb_word != "wanted":  # what was asked for is wanted
         return replace(frame, tense="present")
-    if frame.verb in _CHOOSING and first and first.is_name:
+    if frame.verb in grammar.CHOOSING and first and first.is_name:
         return replace(frame, verb="use", tense="present")
     if frame.verb == "use" and frame.negated and frame.verb_word not in {"use", "used"}:
         return replace(frame, tense="present")  # "decided against"
@@ -173,7 +172,7 @@ def _change(frame: Frame, *, has_happened: bool) -> Iterator[Frame]:
         subject = thing
     elif thing and not thing[0].link and thing[0].tokens[1:]:  # "pushed the launch back"
         subject = (replace(thing[0], tokens=thing[0].tokens[:-1]),)
-    after = tuple(each for each in frame.rest[at + 1 :] if each.link not in {"from", "due to"})
+    after = tuple(each for each in frame.rest[at + 1 :] if each.link != "from")
     if not new.is_date:
         after = _since((*after, *(each for each in before if each.is_date)))
     yield replace(frame, subject=subject, rest=(new, *after), tense="present", cues=cues | {"only"})

@@ -2,7 +2,7 @@
 
 from memories.extraction.parser.lexicon import nouns
 from reflection.rules import likeness
-from reflection.rules.findings import Finding
+from reflection.rules.findings import OPPOSITE_ATTITUDES, Finding
 from reflection.rules.frames import Frame, content, tokens_of
 from reflection.rules.lexicon import feelings, grammar, kinds, places
 from reflection.rules.lexicon.states import STATES
@@ -43,7 +43,7 @@ def denial(earlier: Frame, later: Frame) -> Finding | None:
         return Finding("polarity", _DENIES) if _is_retired_tool(no, yes) else None
     is_whole = _replaces(earlier, later)
     if no.verb in _ATTITUDES:
-        return Finding("attitude", "They give opposite attitudes to the same thing.", is_whole)
+        return Finding("attitude", OPPOSITE_ATTITUDES, is_whole)
     return Finding("polarity", _DENIES, is_whole)
 
 

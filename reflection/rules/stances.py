@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from reflection.rules import likeness
-from reflection.rules.findings import Finding
+from reflection.rules.findings import OPPOSITE_ATTITUDES, Finding
 from reflection.rules.frames import Frame, content, tokens_of
 from reflection.rules.lexicon import feelings, grammar, kinds
 from reflection.rules.lexicon.synonyms import term
@@ -105,4 +105,4 @@ def opposition(earlier: Frame, later: Frame) -> Finding | None:
         return None
     if _holders(earlier) != _holders(later) or _are_other_doings(earlier, later):
         return None
-    return Finding("attitude", "They give opposite attitudes to the same thing.")
+    return Finding("attitude", OPPOSITE_ATTITUDES)

@@ -8,7 +8,7 @@ from reflection.rules import values
 from reflection.rules.lexicon import attributes, grammar, idioms, kinds, places
 from reflection.rules.lexicon.states import STATES
 from reflection.rules.lexicon.stems import stem
-from reflection.rules.lexicon.synonyms import DENIALS, SYNONYMS, terms
+from reflection.rules.lexicon.synonyms import SYNONYMS, denies, term, terms
 from reflection.rules.values import Value
 
 POSSESSIVE = "'s"
@@ -27,7 +27,7 @@ _TERM_PHRASES = frozenset(
     for listing in (
         *(SYNONYMS, SYNONYMS.values(), places.PLACES, kinds.CONTENTS, kinds.KINDS, kinds.OF_THINGS),
         *(kinds.OF_PEOPLE, grammar.PARTING, grammar.CHANGING, grammar.EMPTY, attributes.BY_NOUN),
-        terms("settle_on go_with decide_on standardise_on"),
+        grammar.CHOOSING,
     )
     for each in listing
     if " " in each
@@ -49,8 +49,7 @@ class Token:
 
 
 def plain(word: str) -> Token:
-    stems = " ".join(map(stem, word.split()))
-    return Token(word, SYNONYMS.get(stems, stems), denies=stems in DENIALS)
+    return Token(word, term(word), denies=denies(word))
 
 
 def tokenise(text: str) -> list[Token]:
@@ -68,8 +67,7 @@ def _valued(word: str, value: Value, before: Token | None) -> Token:
     """A bare number takes its meaning from the noun before it."""
     if before and value.dimension in {"number", "phone number"} and not value.facets[1:]:
         if before.term in attributes.VERSIONED and word[0].isdigit():
-            parts = tuple((str(n), part) for n, part in enumerate(word.split(".")))
-            return Token(_VALUE, word, value=Value("version", facets=parts))
+            return Token(_VALUE, word, value=values.version(word))
         is_label = before.term in _NUMBERED and not before.word.endswith(("s", "ed"))
         if is_label and value.dimension == "number":
             return Token(word, f"{value.span[0]:.0f}" if value.span else word, is_name=True)

@@ -6,6 +6,8 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from decimal import Decimal
 
+from memories.dates.words import MONTHS, WEEKDAY_NAMES, any_of
+
 # "About 100" is taken to allow 85 to 115, as rounding in speech does.
 _ROUGHLY = 0.15
 # A height in feet and one in centimetres are each rounded.
@@ -41,8 +43,7 @@ _NUMBERS = {word: n for n, word in enumerate(_ONES.split())} | {
 _SCALES = {"dozen": 12, "hundred": 100, "thousand": 10**3, "grand": 10**3, "million": 10**6}
 _SCALES |= {"billion": 10**9, "k": 10**3, "m": 10**6, "bn": 10**9}
 _ORDINALS = "first second third fourth fifth sixth seventh eighth ninth tenth"
-_MONTHS = "january february march april may june july august september october november december"
-_WEEKDAYS = "monday tuesday wednesday thursday friday saturday sunday"
+_WEEKDAYS = " ".join(WEEKDAY_NAMES)
 _DAY = 86_400
 _UNITS: dict[str, dict[str, float]] = {
     "duration": {
@@ -66,7 +67,7 @@ _EVERY |= {"quarterly": "quarter", "yearly": "year", "annually": "year", "annual
 
 
 def _any(listing: str) -> str:
-    return "|".join(sorted(listing.split(), key=len, reverse=True))
+    return any_of(listing.split())
 
 
 _SMALL = rf"(?:(?:{_any(_TENS)})(?:[- ](?:{_any(_ONES)}))?|{_any(_ONES)})\b"
@@ -79,7 +80,7 @@ _BOUND = (
     r"(?:(?P<rough>about|around|roughly|approximately|nearly|almost|~) ?"
     r"|(?P<over>over|more than|at least|above) |(?P<under>under|less than|fewer than|below) )?"
 )
-_MONTH = rf"(?P<month>{_any(_MONTHS)}|jan|feb|mar|apr|jun|jul|aug|sept?|oct|nov|dec)\b"
+_MONTH = rf"(?P<month>{any_of(MONTHS)})\b"
 _NTH = rf"(?P<day>\d\d?(?:st|nd|rd|th)?|{_any(_ORDINALS)})\b"
 _YEAR = r"(?:,? (?:of )?(?P<year>(?:19|20)\d\d)\b)?"
 _PART = r"(?:the (?P<part>week|weekend|night|morning|afternoon|evening) of )?"
@@ -119,8 +120,7 @@ def _date(match: _Match) -> Value | None:
         return None
     month = None
     if name:
-        starts = [each[:3] for each in _MONTHS.split()]
-        month = int(name) if name.isdigit() else starts.index(name[:3].lower()) + 1
+        month = int(name) if name.isdigit() else MONTHS[name.lower()]
     is_vague = parts.get("part") in {"week", "weekend"}
     day = _ordinal(parts["day"]) if parts.get("day") and not is_vague else None
     return _facets(
@@ -209,8 +209,12 @@ def _rank(match: _Match) -> Value:
     return Value("number", (_ordinal(match[0]),) * 2, unit="rank")
 
 
+def version(text: str) -> Value:
+    return Value("version", facets=tuple((str(n), part) for n, part in enumerate(text.split("."))))
+
+
 def _version(match: _Match) -> Value:
-    return Value("version", facets=tuple((str(n), p) for n, p in enumerate(match[1].split("."))))
+    return version(match[1])
 
 
 def _code(dimension: str) -> Callable[[_Match], Value]:

@@ -105,6 +105,7 @@ SURE_VERBS = terms("""
 """)
 REPORTING = terms("say mention report confirm state note explain claim insist think believe feel")
 WISHING = terms("want hope plan intend consider dream try aim think contemplate look")
+CHOOSING = terms("choose pick select settle_on go_with decide_on standardise_on")
 CEASING = terms("stop quit give_up cease discontinue")
 PARTING = CEASING | terms("""
     abandon break_up cancel close cut_out decommission ditch divorce drop drop_out_of get_rid_of

@@ -258,13 +258,19 @@ def _table(listing: str) -> dict[str, str]:
     }
 
 
-DENIALS = _table(_OPPOSITE)
-SYNONYMS = _table(SAME) | DENIALS
+_DENIALS = _table(_OPPOSITE)
+SYNONYMS = _table(SAME) | _DENIALS
 
 
 def term(phrase: str) -> str:
+    """A term is a stem, so code compares one with `term("locate")`, and not with "locate"."""
     stems = _stems(phrase)
     return SYNONYMS.get(stems, stems)
+
+
+def denies(phrase: str) -> bool:
+    """Whether it means the opposite of its term."""
+    return _stems(phrase) in _DENIALS
 
 
 def terms(listing: str) -> frozenset[str]:
