@@ -22,7 +22,7 @@ from tenants import access, clock
 from tenants.actors import Actor
 from tenants.errors import NotFound
 from tenants.inputs import SubjectChoice
-from tenants.models import Permission, Role, Subject
+from tenants.models import Permission, Role, Subject, SubjectKind
 
 _EARLIEST, _LATEST = datetime.min.replace(tzinfo=UTC), datetime.max.replace(tzinfo=UTC)
 _PLACEHOLDER = re.compile(r"%\((\w+)\)s")
@@ -33,7 +33,7 @@ def _some(rows: str) -> str:
     return f"((SELECT true FROM {rows} LIMIT 1) IS NOT NULL)"
 
 
-def unexpired(memory_id: str, also: str = "true") -> str:
+def _unexpired(memory_id: str, also: str = "true") -> str:
     return f"""(
         SELECT coalesce(expires_at > %(now)s, true) AND {also}
         FROM memories_memory AS behind WHERE behind.id = {memory_id}
@@ -41,7 +41,7 @@ def unexpired(memory_id: str, also: str = "true") -> str:
 
 
 def _mentioned(name: str) -> str:
-    return _some(f"graph_mention AS m WHERE m.name_id = {name}.id AND {unexpired('m.memory_id')}")
+    return _some(f"graph_mention AS m WHERE m.name_id = {name}.id AND {_unexpired('m.memory_id')}")
 
 
 def entity_shown(entity_id: str) -> str:
@@ -84,7 +84,7 @@ def relation_shown(relation: str) -> str:
         AND coalesce({relation}.valid_to > %(ends_after)s, true)
         AND CASE WHEN {relation}.hand_made
             THEN (SELECT bool_and({entity_shown("ends.id")}) FROM {ends})
-            ELSE {_some(f"{supports} AND {unexpired('s.memory_id', in_period)}")}
+            ELSE {_some(f"{supports} AND {_unexpired('s.memory_id', in_period)}")}
         END
     )"""
 
@@ -294,7 +294,7 @@ def view_from(actor: Actor, start: Entity, choice: SubjectChoice, as_of: datetim
     """The view of the subject that `choice` names, or else of the entity's own."""
     subject = start.subgraph.subject
     if subject and choice.user_id is None and choice.user_group is None:
-        is_user = subject.kind == "user"
+        is_user = subject.kind == SubjectKind.USER
         choice = SubjectChoice(**{"user_id" if is_user else "user_group": subject.name})
     reach = memory_access.search_reach(actor, choice, all_users=False, now=clock.now())
     view = view_of(actor, reach, as_of) if reach else None

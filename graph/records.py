@@ -11,11 +11,12 @@ from uuid import UUID
 from pydantic import BaseModel, Field
 
 from graph import access
-from graph.models import Arrival
+from graph.models import Arrival, Entity
 from memories.extraction.contract import EntityType, RelationType
 from tenants import clock, limits, sql
 from tenants.actors import Actor
-from tenants.models import Scope, SubjectKind
+from tenants.errors import NotFound
+from tenants.models import Permission, Scope, SubjectKind
 
 
 class EntityLabel(BaseModel):
@@ -97,6 +98,18 @@ def entities(actor: Actor, ids: Sequence[UUID]) -> list[EntityRecord]:
     return records
 
 
+def entity(actor: Actor, entity_id: UUID) -> EntityRecord:
+    """A delete may have been committed since the id was read."""
+    for record in entities(actor, [entity_id]):
+        return record
+    raise NotFound(access.no_such("entity", Permission.READ))
+
+
+def spaces(ids: Collection[UUID]) -> dict[UUID, UUID]:
+    """The space of each of these entities."""
+    return dict(Entity.objects.filter(id__in=ids).values_list("id", "subgraph__space"))
+
+
 def labels(ids: Collection[UUID]) -> dict[UUID, EntityLabel]:
     return {
         each: EntityLabel(id=each, name=names[0], type=entity_type)
@@ -151,3 +164,9 @@ def relations(ids: Sequence[UUID]) -> list[RelationRecord]:
     ]
     found = {each.id: each for each in records}
     return [found[each] for each in ids if each in found]
+
+
+def relation(relation_id: UUID) -> RelationRecord:
+    for record in relations([relation_id]):
+        return record
+    raise NotFound(access.no_such("relation", Permission.READ))

@@ -71,7 +71,7 @@ def edit_relation(relation_id: UUID, changes: RelationChanges, *, actor: Actor) 
         supports.settle([relation.id])
         if changes.valid_from or changes.valid_to:
             # The other bound may come from its memories.
-            _check_period(records.relations([relation.id])[0])
+            _check_period(records.relation(relation.id))
         claims = _claims(relation, _extracted_as(relation))
         decisions.record(claims, Verdict.CHANGED, relation.subgraph, changes=relation.changes)
         audit.record(actor, "relation.edited", relation.id, fields=sorted(changes.model_fields_set))

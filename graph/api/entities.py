@@ -5,11 +5,10 @@ from django.http import HttpResponse
 from ninja import Query
 from pydantic import Field
 
-from graph import access, records
+from graph import access, filters, records
 from graph.actions import entities, merge, split
 from graph.inputs import EntityChanges, Merge, NewEntity, Split, Text
 from graph.models import Entity
-from graph.names import normalise
 from graph.records import EntityRecord
 from memories.api.memories import memory_page
 from memories.extraction.contract import EntityType
@@ -20,7 +19,6 @@ from tenants.api.auth import Request
 from tenants.api.paging import NEWEST_FIRST, Page, PageQuery, page_of
 from tenants.api.responses import answer, no_content, respond, write_once
 from tenants.api.routing import WRITES_ONCE, ServiceRouter
-from tenants.errors import NotFound
 from tenants.idempotency import Answer
 from tenants.inputs import SubjectChoice
 from tenants.models import Capability, Permission
@@ -41,11 +39,7 @@ class EntityQuery(NameQuery):
 def _page(actor: Actor, query: NameQuery, entity_type: EntityType | None) -> HttpResponse:
     require(actor, Capability.READ)
     with tenant_transaction(actor.tenant.id):
-        rows = access.entities(access.subgraphs_about(actor, query))
-        rows = rows.filter(type=entity_type) if entity_type else rows.exclude(type=EntityType.TAG)
-        if query.name:
-            part = normalise(query.name, entity_type or EntityType.THING)
-            rows = access.named_like(rows, part.removeprefix("#"))
+        rows = filters.entities(access.subgraphs_about(actor, query), query.name, entity_type)
         order: tuple[str, ...] = NEWEST_FIRST
         if query.order == "mentions":
             rows = rows.annotate(mention_count=access.mention_count(actor))
@@ -55,14 +49,8 @@ def _page(actor: Actor, query: NameQuery, entity_type: EntityType | None) -> Htt
     return respond(Page(results=results, next=cursor))
 
 
-def _record(actor: Actor, entity: Entity) -> EntityRecord:
-    for record in records.entities(actor, [entity.id]):
-        return record
-    raise NotFound(access.no_such("entity", Permission.READ))
-
-
 def entity_answer(actor: Actor, entity: Entity, status: int) -> Answer:
-    return answer(_record(actor, entity), status, about=[entity.subgraph.subject_id])
+    return answer(records.entity(actor, entity.id), status, about=[entity.subgraph.subject_id])
 
 
 @router.get("/entities", response=Page[EntityRecord])
@@ -96,7 +84,8 @@ def get_entity(request: Request, entity_id: UUID) -> HttpResponse:
     actor = request.auth
     require(actor, Capability.READ)
     with tenant_transaction(actor.tenant.id):
-        return respond(_record(actor, access.entity_for(actor, entity_id, Permission.READ)))
+        entity = access.entity_for(actor, entity_id, Permission.READ)
+        return respond(records.entity(actor, entity.id))
 
 
 @router.patch("/entities/{entity_id}", response=EntityRecord)
@@ -104,7 +93,8 @@ def edit_entity(request: Request, entity_id: UUID, body: EntityChanges) -> HttpR
     """Rename or retype an entity, or change its aliases. Extraction does not undo it."""
     actor = request.auth
     with tenant_transaction(actor.tenant.id):
-        return respond(_record(actor, entities.edit_entity(entity_id, body, actor=actor)))
+        entity = entities.edit_entity(entity_id, body, actor=actor)
+        return respond(records.entity(actor, entity.id))
 
 
 @router.delete("/entities/{entity_id}", response={204: None})

@@ -1,14 +1,12 @@
 from uuid import UUID
 
-from django.db.models import Q
 from django.http import HttpResponse
 from ninja import Query
 from pydantic import Field
 
-from graph import access, records
+from graph import access, filters, records
 from graph.actions import relations
 from graph.inputs import NewRelation, RelationChanges
-from graph.models import Relation
 from graph.records import RelationRecord
 from memories.extraction.contract import RelationType
 from tenants.access import require
@@ -16,7 +14,6 @@ from tenants.api.auth import Request
 from tenants.api.paging import Page, PageQuery, page_of
 from tenants.api.responses import answer, no_content, respond, write_once
 from tenants.api.routing import WRITES_ONCE, ServiceRouter
-from tenants.errors import Invalid, NotFound
 from tenants.idempotency import Answer
 from tenants.inputs import SubjectChoice, Time
 from tenants.models import Capability, Permission
@@ -32,26 +29,15 @@ class RelationQuery(SubjectChoice, PageQuery):
     history: bool = Field(False, description="What held at any time")
 
 
-def _record(relation: Relation) -> RelationRecord:
-    for record in records.relations([relation.id]):
-        return record
-    raise NotFound(access.no_such("relation", Permission.READ))
-
-
 @router.get("/relations", response=Page[RelationRecord])
 def list_relations(request: Request, query: Query[RelationQuery]) -> HttpResponse:
     """The relations about exactly this subject that hold now, newest first."""
     actor = request.auth
     require(actor, Capability.READ)
-    if query.as_of and query.history:
-        raise Invalid("Give as_of or history, not both.", field="history")
-    when = access.times(actor.tenant.instant(query.as_of, field="as_of"), ever=query.history)
+    when = filters.times(actor, query.as_of, history=query.history)
     with tenant_transaction(actor.tenant.id):
-        rows = access.relations(access.subgraphs_about(actor, query), when)
-        if query.type:
-            rows = rows.filter(type=query.type)
-        if query.entity:
-            rows = rows.filter(Q(subject=query.entity) | Q(object=query.entity))
+        within = access.subgraphs_about(actor, query)
+        rows = filters.relations(within, when, query.type, query.entity)
         page, cursor = page_of(rows.only("id"), query)
         results = records.relations([relation.id for relation in page])
     return respond(Page(results=results, next=cursor))
@@ -67,7 +53,7 @@ def add_relation(request: Request, body: NewRelation) -> HttpResponse:
         with tenant_transaction(request.auth.tenant.id):
             relation, is_new = relations.create_relation(body, actor=request.auth)
             about = [relation.subgraph.subject_id]
-            return answer(_record(relation), 201 if is_new else 200, about=about)
+            return answer(records.relation(relation.id), 201 if is_new else 200, about=about)
 
     return write_once(request, write)
 
@@ -77,14 +63,16 @@ def get_relation(request: Request, relation_id: UUID) -> HttpResponse:
     actor = request.auth
     require(actor, Capability.READ)
     with tenant_transaction(actor.tenant.id):
-        return respond(_record(access.relation_for(actor, relation_id, Permission.READ)))
+        relation = access.relation_for(actor, relation_id, Permission.READ)
+        return respond(records.relation(relation.id))
 
 
 @router.patch("/relations/{relation_id}", response=RelationRecord)
 def edit_relation(request: Request, relation_id: UUID, body: RelationChanges) -> HttpResponse:
     """Change a relation. Extraction does not undo it."""
     with tenant_transaction(request.auth.tenant.id):
-        return respond(_record(relations.edit_relation(relation_id, body, actor=request.auth)))
+        relation = relations.edit_relation(relation_id, body, actor=request.auth)
+        return respond(records.relation(relation.id))
 
 
 @router.delete("/relations/{relation_id}", response={204: None})

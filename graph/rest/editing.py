@@ -2,13 +2,11 @@
 
 from uuid import UUID
 
-from django.db.models import Q
 from pydantic import Field
 
-from graph import access
+from graph import access, filters
 from graph.actions import entities, merge, relations, split
 from graph.inputs import EntityChanges, Merge, RelationChanges, Split, Text
-from graph.names import normalise
 from graph.records import EntityRecord, RelationRecord
 from graph.rest import showing
 from memories.extraction.contract import EntityType, RelationType
@@ -18,7 +16,6 @@ from memories.rest.showing import page_shown
 from tenants.access import require_manager
 from tenants.actors import Actor
 from tenants.api.paging import Page, PageQuery, page_of
-from tenants.errors import Invalid
 from tenants.inputs import Time
 from tenants.models import Permission
 from tenants.rest.routing import Routes
@@ -40,11 +37,8 @@ class RelationQuery(PlaceQuery):
 
 @routes.get("entities/")
 def list_entities(actor: Actor, query: EntityQuery) -> Page[EntityRecord]:
-    rows = access.entities(access.subgraphs(actor).filter(query.place(actor)))
-    rows = rows.filter(type=query.type) if query.type else rows.exclude(type=EntityType.TAG)
-    if query.name:
-        part = normalise(query.name, query.type or EntityType.THING)
-        rows = access.named_like(rows, part.removeprefix("#"))
+    within = access.subgraphs(actor).filter(query.place(actor))
+    rows = filters.entities(within, query.name, query.type)
     page, cursor = page_of(rows.only("id"), query)
     return Page(results=showing.entities(actor, [each.id for each in page]), next=cursor)
 
@@ -86,14 +80,9 @@ def split_entity(actor: Actor, entity_id: UUID, body: Split) -> EntityRecord:
 
 @routes.get("relations/")
 def list_relations(actor: Actor, query: RelationQuery) -> Page[RelationRecord]:
-    if query.as_of and query.history:
-        raise Invalid("Give as_of or history, not both.", field="history")
-    when = access.times(actor.tenant.instant(query.as_of, field="as_of"), ever=query.history)
-    rows = access.relations(access.subgraphs(actor).filter(query.place(actor)), when)
-    if query.type:
-        rows = rows.filter(type=query.type)
-    if query.entity_id:
-        rows = rows.filter(Q(subject=query.entity_id) | Q(object=query.entity_id))
+    when = filters.times(actor, query.as_of, history=query.history)
+    within = access.subgraphs(actor).filter(query.place(actor))
+    rows = filters.relations(within, when, query.type, query.entity_id)
     page, cursor = page_of(rows.only("id"), query)
     return Page(results=showing.relations(actor, [each.id for each in page]), next=cursor)
 

@@ -3,13 +3,10 @@
 from collections.abc import Collection, Sequence
 from uuid import UUID
 
-from graph import access, records
+from graph import records
 from graph.actions import reading
-from graph.models import Entity
 from graph.records import EntityRecord, RelationRecord
 from tenants.actors import Actor
-from tenants.errors import NotFound
-from tenants.models import Permission
 
 
 def entities(actor: Actor, ids: Sequence[UUID]) -> list[EntityRecord]:
@@ -24,17 +21,15 @@ def relations(actor: Actor, ids: Sequence[UUID]) -> list[RelationRecord]:
 
 
 def entity(actor: Actor, entity_id: UUID) -> EntityRecord:
-    for record in entities(actor, [entity_id]):
-        return record
-    raise NotFound(access.no_such("entity", Permission.READ))
+    _note_shown(actor, [entity_id])
+    return records.entity(actor, entity_id)
 
 
 def relation(actor: Actor, relation_id: UUID) -> RelationRecord:
-    for record in relations(actor, [relation_id]):
-        return record
-    raise NotFound(access.no_such("relation", Permission.READ))
+    found = records.relation(relation_id)
+    _note_shown(actor, [found.subject.id, found.object.id])
+    return found
 
 
 def _note_shown(actor: Actor, entity_ids: Collection[UUID]) -> None:
-    spaces = Entity.objects.filter(id__in=entity_ids).values_list("id", "subgraph__space")
-    reading.record(dict(spaces), actor=actor)
+    reading.record(records.spaces(entity_ids), actor=actor)

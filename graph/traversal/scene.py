@@ -2,17 +2,16 @@
 
 from collections.abc import Sequence
 from datetime import date, datetime, time
-from typing import Any, Literal
+from typing import Literal
 from uuid import UUID
 
 from django.db.models import QuerySet
 from pydantic import BaseModel, Field
 
-from graph import access, records
+from graph import access, filters, records
 from graph.access import View
 from graph.inputs import Text
 from graph.models import Entity
-from graph.names import normalise
 from graph.records import EntityLabel, RelationRecord
 from graph.traversal.links import twins_of
 from memories.extraction.contract import EntityType, RelationType
@@ -102,13 +101,7 @@ def matching(
     subgraph_ids: Sequence[UUID], name: str | None, entity_type: EntityType | None
 ) -> QuerySet[Entity]:
     """Tags have no relations, so they come only when asked for, by type or by name."""
-    rows = access.entities(subgraph_ids)
-    if entity_type:
-        rows = rows.filter(type=entity_type)
-    if name:
-        part = normalise(name, entity_type or EntityType.THING).removeprefix("#")
-        return access.named_like(rows, part)
-    return rows if entity_type else rows.exclude(type=EntityType.TAG)
+    return filters.entities(subgraph_ids, name, entity_type, with_tags=bool(name))
 
 
 def _newest(rows: QuerySet[Entity]) -> list[UUID]:
@@ -152,6 +145,8 @@ def _with_count(rows: str) -> str:
     """
 
 
+# The estimate of so many look-ups would set off a compilation that takes longer than they do.
+_NO_JIT = "SELECT set_config('jit', 'off', true)"
 _ANYWHERE = _with_count(_in_order("subgraph_id = ANY(%(subgraphs)s::uuid[])"))
 _AROUND = _with_count(
     _in_order("(subject_id = ANY(%(around)s::uuid[]) OR object_id = ANY(%(around)s::uuid[]))")
@@ -171,17 +166,13 @@ def _heaviest(
         "after_weight": query.after_weight,
         "limit": RELATIONS_AT_ONCE + MOST_COUNTED + 1,
     }
-    # The estimate of so many look-ups would set off a compilation that takes longer than they do.
-    tenant_rows(view.tenant_id, "SELECT set_config('jit', 'off', true)", [])
-    rows: list[Any] = tenant_rows(
-        view.tenant_id, _ANYWHERE if around is None else _AROUND, parameters
-    )
+    statement = _ANYWHERE if around is None else _AROUND
+    rows = tenant_rows(view.tenant_id, statement, parameters, after=_NO_JIT)
     return [(row[0], row[1]) for row in rows], rows[0][2] - len(rows) if rows else 0
 
 
 def _nodes(ids: Sequence[UUID], *, matches: Sequence[UUID]) -> list[Node]:
-    labels = records.labels(ids)
-    spaces = dict(Entity.objects.filter(id__in=ids).values_list("id", "subgraph__space"))
+    labels, spaces = records.labels(ids), records.spaces(ids)
     return [
         Node(**dict(labels[each]), space_id=spaces[each], matches=each in matches)
         for each in ids
