@@ -61,8 +61,11 @@ def supported_period(relation: str, memory: str) -> tuple[str, str]:
     # Not the others: in "my sister worked there", she is still my sister.
     lasts = f"{relation}.type IN ('works_at', 'located_in', 'responsible_for')"
     is_told = f"{lasts} AND coalesce({memory}.tenure_start, {memory}.tenure_end) IS NOT NULL"
+    # A start that was put off, as by a reviewer, also holds back the one that the text gives.
+    put_off = f"CASE WHEN {memory}.valid_from > {memory}.occurred_at THEN {memory}.valid_from END"
+    told = f"greatest({memory}.tenure_start, {put_off})"
     return (
-        f"CASE WHEN {is_told} THEN {memory}.tenure_start ELSE {memory}.valid_from END",
+        f"CASE WHEN {is_told} THEN {told} ELSE {memory}.valid_from END",
         f"least({memory}.valid_to, CASE WHEN {lasts} THEN {memory}.tenure_end END)",
     )
 
@@ -72,7 +75,8 @@ def relation_shown(relation: str) -> str:
     start, end = supported_period(relation, "behind")
     in_period = f"""
         ({relation}.valid_from IS NOT NULL OR coalesce({start} <= CASE
-            WHEN {start} = behind.valid_from THEN %(told_by)s ELSE %(starts_by)s
+            WHEN {start} = behind.valid_from AND behind.valid_from <= behind.occurred_at
+            THEN %(told_by)s ELSE %(starts_by)s
         END, true))
         AND ({relation}.valid_to IS NOT NULL OR coalesce({end} > %(ends_after)s, true))
     """
@@ -126,7 +130,7 @@ def times(as_of: datetime | None = None, *, ever: bool = False) -> dict[str, obj
     now = clock.now()
     return {
         "now": now,
-        # As in search, what is dated a little ahead of our clock counts as said.
+        # As in search, what its writer dated ahead of our clock counts as said.
         "told_by": as_of or _LATEST,
         "starts_by": _LATEST if ever else as_of or now,
         "ends_after": _EARLIEST if ever else as_of or now,

@@ -58,8 +58,6 @@ _WALK = f"""
         )
     FROM walk LIMIT {_MOST_ROWS}
 """
-# psycopg parses a statement of over 4,096 bytes anew on every call.
-_WALK = " ".join(_WALK.split())
 
 
 def walk(question: Question, view: View) -> list[Hop]:

@@ -114,6 +114,19 @@ def test_a_relation_holds_while_its_memories_do(ann):
     assert ann.depths("Ana", as_of="2021-01-01") == {"Ana": 0, "Oslo": 1}
 
 
+@pytest.mark.parametrize("tenure_start", [None, datetime(2021, 1, 1, tzinfo=UTC)])
+def test_a_relation_waits_for_a_start_that_was_put_off_but_not_for_a_writers_clock(
+    ann, tenure_start
+):
+    ann.tell("Ana", "likes", "tea", occurred_at=from_now(minutes=5))
+    put_off = ann.tell("Ana", "lives in", "Lima")
+    ann.set(put_off, valid_from=from_now(days=5), tenure_start=tenure_start)
+    assert (ann.said(), ann.depths("Ana")) == (["Ana likes tea"], {"Ana": 0, "tea": 1})
+    assert ann.said(history=True) == ["Ana likes tea", "Ana lives in Lima"]
+    with later(days=6):
+        assert ann.said() == ["Ana likes tea", "Ana lives in Lima"]
+
+
 @pytest.mark.parametrize("order", [1, -1])
 def test_a_text_ties_a_description_to_a_name_in_either_order(ann, order):
     for parts in [(SISTER, "works at", "Globex"), (sister("Ana"), "likes", "tea")][::order]:
