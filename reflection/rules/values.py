@@ -97,9 +97,9 @@ def _number(text: str) -> float:
     total = Decimal()  # as a float, 4.1 million falls short of 4,100,000
     for part in re.findall(r"[\d.]+|[a-z]+", text.lower().replace(",", "")):
         if part in _SCALES:
-            total = (total or 1) * _SCALES[part]
+            total = (total or Decimal(1)) * _SCALES[part]
         else:
-            total += Decimal(part) if part[0].isdigit() else _NUMBERS.get(part, 0)
+            total += Decimal(part if part[0].isdigit() else _NUMBERS.get(part, 0))
     return float(total)
 
 
