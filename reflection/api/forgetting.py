@@ -12,6 +12,7 @@ from reflection.actions import by_hand, forecast
 from reflection.actions.forecast import Curve, Forecast
 from reflection.actions.policy import Settings, change_policy, proposed
 from tenants.access import require
+from tenants.actors import Actor
 from tenants.api.auth import Request
 from tenants.api.responses import answer, respond, write_once
 from tenants.api.routing import WRITES_ONCE, ServiceRouter
@@ -40,6 +41,15 @@ class Proposal(ForecastQuery):
 
 
 _NO_OPTIONS, _TO_DECAYED = NoOptions(), Forgetting(clear=False)
+
+
+def forecast_under(actor: Actor, proposal: Proposal) -> Forecast:
+    require(actor, Capability.READ)
+    try:
+        policy = proposed(access.policy(actor), proposal.policy)
+    except Invalid as problem:
+        raise Invalid(problem.detail, field=f"policy.{problem.field}") from None
+    return forecast.forecast(actor, actor.tenant.instant(proposal.as_of, field="as_of"), policy)
 
 
 def _once(request: Request, act: Callable[..., Edited], memory_id: UUID) -> HttpResponse:
@@ -113,11 +123,4 @@ def forecast_policy(request: Request, query: Query[ForecastQuery]) -> HttpRespon
 @router.post("/policy/forecast", response=Forecast)
 def forecast_proposal(request: Request, body: Proposal) -> HttpResponse:
     """The same, under a changed policy. It writes nothing."""
-    actor = request.auth
-    require(actor, Capability.READ)
-    try:
-        policy = proposed(access.policy(actor), body.policy)
-    except Invalid as problem:
-        raise Invalid(problem.detail, field=f"policy.{problem.field}") from None
-    as_of = actor.tenant.instant(body.as_of, field="as_of")
-    return respond(forecast.forecast(actor, as_of, policy))
+    return respond(forecast_under(request.auth, body))

@@ -10,6 +10,7 @@ from reflection.actions import runs, schedules
 from reflection.models import Run, RunKind
 from reflection.reports import Report
 from reflection.schedules import Schedule
+from tenants.actors import Actor
 from tenants.api.auth import Request
 from tenants.api.paging import Page, PageQuery, paginate
 from tenants.api.responses import answer, respond, write_once
@@ -62,6 +63,10 @@ def run_out(run: Run) -> RunOut:
     )
 
 
+def schedules_out(actor: Actor) -> Schedules:
+    return Schedules(**{kind.value: schedules.schedule_of(kind, actor=actor) for kind in RunKind})
+
+
 @router.get("/runs", response=Page[RunOut])
 def list_runs(request: Request, query: Query[RunQuery]) -> HttpResponse:
     """Runs of reflection and of decay, with their reports, newest first."""
@@ -85,8 +90,7 @@ def request_run(request: Request, body: NewRun) -> HttpResponse:
 @router.get("/schedules", response=Schedules)
 def get_schedules(request: Request) -> HttpResponse:
     """When reflection and decay run."""
-    found = {kind.value: schedules.schedule_of(kind, actor=request.auth) for kind in RunKind}
-    return respond(Schedules(**found))
+    return respond(schedules_out(request.auth))
 
 
 @router.put("/schedules/{kind}", response=Schedule)

@@ -9,8 +9,8 @@ from reflection.access import forgetting as access
 from reflection.access import steps as step_access
 from reflection.actions import by_hand, forecast, steps
 from reflection.actions.forecast import Curve, Forecast
-from reflection.actions.policy import Settings, change_policy, proposed
-from reflection.api.forgetting import ForecastQuery, Forgetting, Proposal
+from reflection.actions.policy import Settings, change_policy
+from reflection.api.forgetting import ForecastQuery, Forgetting, Proposal, forecast_under
 from reflection.api.steps import StepOut
 from tenants.access import require_manager
 from tenants.actors import Actor
@@ -47,8 +47,7 @@ def forecast_policy(actor: Actor, query: ForecastQuery) -> Forecast:
 @routes.post("policy/forecast/")
 def forecast_proposal(actor: Actor, body: Proposal) -> Forecast:
     """The same, under a changed policy. It writes nothing."""
-    policy = proposed(access.policy(actor), body.policy)
-    return forecast.forecast(actor, actor.tenant.instant(body.as_of, field="as_of"), policy)
+    return forecast_under(actor, body)
 
 
 @routes.get("memories/<uuid:memory_id>/curve/", needs=None)

@@ -6,7 +6,15 @@ from reflection.access import runs as access
 from reflection.access.conflicts import require_reviewer
 from reflection.actions import runs, schedules
 from reflection.api.consolidation import ConsolidationOut, consolidation_out
-from reflection.api.runs import NewRun, Requested, RunOut, RunQuery, Schedules, run_out
+from reflection.api.runs import (
+    NewRun,
+    Requested,
+    RunOut,
+    RunQuery,
+    Schedules,
+    run_out,
+    schedules_out,
+)
 from reflection.models import RunKind
 from reflection.schedules import Schedule
 from tenants.access import require_manager
@@ -51,7 +59,7 @@ def list_consolidations(actor: Actor, query: SubjectQuery) -> Page[Consolidation
 
 @routes.get("schedules/")
 def get_schedules(actor: Actor) -> Schedules:
-    return Schedules(**{kind.value: schedules.schedule_of(kind, actor=actor) for kind in RunKind})
+    return schedules_out(actor)
 
 
 @routes.patch("schedules/")

@@ -4,6 +4,7 @@ from reflection.actions import decay
 from tenants.models import AuditEntry
 from tests.cast import from_now, later, ok, refusal
 from tests.reflection.fading import ADA, TRIFLE, act, fade, row, set_policy, states_after
+from tests.rest.script import Engineer
 
 
 @pytest.mark.parametrize(
@@ -77,6 +78,13 @@ def test_only_an_admin_with_no_pin_changes_it(cast):
 )
 def test_a_bad_setting_is_named(cast, change):
     assert refusal(cast.admin.patch("/policy", **change)) == (422, list(change))
+
+
+def test_a_proposal_names_its_bad_setting_alike_in_both_apis(cast):
+    proposal = {"policy": {"cleared_below": 0.9}}
+    named = (422, ["policy.cleared_below"])
+    assert refusal(cast.admin.post("/policy/forecast", **proposal)) == named
+    assert refusal(Engineer(cast).post("policy/forecast/", **proposal)) == named
 
 
 def test_a_forecast_counts_only_what_the_caller_may_read(cast):
