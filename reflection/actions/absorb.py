@@ -1,6 +1,7 @@
 """What the survivor of a merge takes from the other, and giving it back. Both are locked."""
 
 from collections.abc import Mapping
+from datetime import datetime
 from typing import Any
 
 from pydantic_core import to_jsonable_python
@@ -9,6 +10,7 @@ from memories import index
 from memories.actions import derive, requests, versions
 from memories.inputs import Metadata
 from memories.models import Memory, MemorySource, MemoryVersion, State
+from reflection.actions import validity
 from reflection.models import Step
 from reflection.models.consolidation import Apart
 from tenants import clock, limits
@@ -70,7 +72,7 @@ def _equal(one: Any, other: Any) -> bool:
     return bool(one == other) and isinstance(one, bool) == isinstance(other, bool)
 
 
-def _later_expiry(survivor: Memory, loser: Memory) -> Any:
+def _later_expiry(survivor: Memory, loser: Memory) -> datetime | None:
     return survivor.expires_at and loser.expires_at and max(survivor.expires_at, loser.expires_at)
 
 
@@ -144,11 +146,8 @@ def _without_gains(survivor: Memory, old: MemoryVersion, new: MemoryVersion) -> 
 
 
 def revive(loser: Memory) -> None:
-    twins = Memory.objects.filter(
-        fingerprint=loser.fingerprint, space=loser.space_id, subject=loser.subject_id, valid_to=None
-    )
     # Its very words were stored again meanwhile. The two are now near-duplicates like any others.
-    if loser.fingerprint and twins.exists():
+    if validity.twin_of(loser):
         loser.fingerprint = None
     loser.valid_to = loser.superseded_by = loser.deduplicated_at = None
     loser.assess_at = clock.now()

@@ -8,7 +8,7 @@ from reflection.actions.steps import undo_step
 from reflection.models import Policy, Step, StepKind
 from tenants import authentication
 from tenants.errors import Conflict, NotFound
-from tests.cast import at_once, from_now, ok
+from tests.cast import at_once, from_now, later, ok
 from tests.reflection.stages import finish
 
 pytestmark = pytest.mark.usefixtures("parser")
@@ -264,6 +264,16 @@ def test_undo_works_after_the_same_words_were_stored_again(cast):
     cast.owner.remember(AN_AISLE, user_id="ana")
     undo(cast, lost)
     assert ok(cast.owner.read(lost))["valid_to"] is None
+
+
+def test_an_expired_twin_does_not_stop_an_unmerged_memory_from_taking_its_repeats(cast):
+    _, lost = pair(cast)
+    merged(cast)
+    twin = cast.owner.remember(AN_AISLE, user_id="ana", expires_at=from_now(days=1))
+    assert twin["id"] != lost["id"]
+    with later(days=2):
+        undo(cast, lost)
+        assert cast.owner.remember(AN_AISLE, user_id="ana")["id"] == lost["id"]
 
 
 def test_undo_does_not_bring_back_what_has_since_been_superseded(cast):
