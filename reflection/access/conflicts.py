@@ -5,6 +5,7 @@ from uuid import UUID
 from django.db.models import Q, QuerySet
 
 from memories.models import Memory
+from reflection.access.subjects import not_being_erased
 from reflection.models import Conflict, ConflictEntry, EntryKind, Vote
 from reflection.models.conflicts import NEEDS_A_PERSON
 from tenants import clock
@@ -89,7 +90,7 @@ def answer_to_merge(actor: Actor, suggestion_id: UUID) -> AuditEntry | None:
 
 def entries(actor: Actor, conflict: Conflict) -> QuerySet[ConflictEntry]:
     """Oldest first. Reviewers' notes are for reviewers."""
-    rows = conflict.entries.filter(Q(subject=None) | Q(subject__name__isnull=False))
+    rows = conflict.entries.filter(not_being_erased())
     if actor.pin:
         rows = rows.filter(subject=actor.pin.subject_id)
     return (rows if is_reviewer(actor) else rows.exclude(kind=EntryKind.NOTE)).order_by("id")

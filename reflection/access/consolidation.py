@@ -5,6 +5,7 @@ from django.db.models import F, Q, QuerySet
 from memories.access import memories, unexpired
 from memories.models import Memory, State
 from memories.models.memory import STATEMENT_KINDS
+from reflection.access.subjects import not_being_erased
 from reflection.models.consolidation import Consolidation, NearDuplicate
 from tenants import clock
 from tenants.access import require, within_reach
@@ -24,9 +25,8 @@ def live_statements(actor: Actor) -> QuerySet[Memory]:
 
 def near_duplicates(actor: Actor) -> QuerySet[NearDuplicate]:
     """The pairs of which both are live."""
-    about = Q(first__subject=None) | Q(first__subject__name__isnull=False)
     return NearDuplicate.objects.filter(
-        Q(first__subject=actor.pin.subject_id) if actor.pin else about,
+        Q(first__subject=actor.pin.subject_id) if actor.pin else not_being_erased("first__"),
         live("first__"),
         live("second__"),
         tenant=actor.tenant.id,

@@ -8,17 +8,16 @@ from graph.models import Association
 from memories import access
 from memories.models import Kind, Memory, MemorySource, Recall, State
 from memories.models.memory import STATEMENT_KINDS
+from reflection.access.subjects import not_being_erased
 from tenants.access import one
 from tenants.actors import Actor
-
-_NOT_BEING_ERASED = Q(subject=None) | Q(subject__name__isnull=False)
 
 
 def own_recalls(actor: Actor) -> QuerySet[Recall]:
     """The searches that this agent made, within the key's pin."""
     if actor.agent_id is None:
         return Recall.objects.none()
-    rows = Recall.objects.filter(_NOT_BEING_ERASED, tenant=actor.tenant.id, agent=actor.agent_id)
+    rows = Recall.objects.filter(not_being_erased(), tenant=actor.tenant.id, agent=actor.agent_id)
     return rows.filter(subject=actor.pin.subject_id) if actor.pin else rows
 
 
@@ -31,7 +30,7 @@ def own_recall(actor: Actor, recall_id: UUID, *, lock: bool = False) -> Recall:
 
 def results(actor: Actor, memory_ids: Collection[UUID]) -> QuerySet[Memory]:
     """Those of a search's results that the actor may still read."""
-    rows = access.beside_results(actor).filter(_NOT_BEING_ERASED, id__in=memory_ids)
+    rows = access.beside_results(actor).filter(not_being_erased(), id__in=memory_ids)
     return rows.exclude(state=State.CLEARED)
 
 

@@ -8,10 +8,9 @@ from itertools import chain
 from uuid import UUID
 
 import numpy as np
-from numpy.typing import NDArray
 
 from memories.models import Memory
-from memories.models.memory import STATEMENT_KINDS
+from reflection.access import vectors
 from reflection.models import AwaitedVector, ClaimKey
 from tenants import sql
 from tenants.actors import Actor
@@ -42,17 +41,6 @@ _OWN_VECTORS = """
     SELECT memory_id, halfvec_send(embedding) FROM memories_searchrow
     WHERE memory_id = ANY(%(ids)s::uuid[]) AND part = 0 AND model = %(model)s
 """
-_VECTORS = f"""
-    SELECT string_agg(uuid_send(memory_id), ''), string_agg(halfvec_send(embedding), '') FROM (
-        SELECT memory_id, embedding FROM memories_searchrow
-        WHERE tenant_id = %(tenant)s AND {{circle}} AND part = 0 AND model = %(model)s
-            AND kind = ANY(%(kinds)s::text[]) AND {_EVER_HELD}
-            AND vector_dims(embedding) = %(width)s::int
-        ORDER BY memory_id DESC LIMIT {_MOST_VECTORS}
-    ) AS newest
-"""
-# `halfvec_send` puts a header of two 16-bit numbers before the values.
-_HEADER = 2
 
 
 @dataclass(frozen=True, slots=True)
@@ -133,14 +121,7 @@ def _sharing_a_key(filed: Sequence[ClaimKey]) -> dict[UUID, list[UUID]]:
 
 
 def _nearest(batch: Sequence[Memory], circle: Circle, actor: Actor) -> dict[UUID, list[UUID]]:
-    parameters = {
-        "ids": [memory.id for memory in batch],
-        "tenant": actor.tenant.id,
-        "subject": circle.subject_id,
-        "session": circle.session_id,
-        "model": actor.tenant.embedder,
-        "kinds": [kind.value for kind in STATEMENT_KINDS],
-    }
+    parameters = {"ids": [memory.id for memory in batch], "model": actor.tenant.embedder}
     stored: dict[UUID, bytes | None] = dict(sql.rows(_OWN_VECTORS, parameters))
     AwaitedVector.objects.bulk_create(
         (
@@ -156,21 +137,21 @@ def _nearest(batch: Sequence[Memory], circle: Circle, actor: Actor) -> dict[UUID
     }
     if not own:
         return {}
-    width = size // 2 - _HEADER
-    statement = _VECTORS.format(circle=circle.search_rows)
-    [(ids, packed)] = sql.rows(statement, parameters | {"width": width})
-    if ids is None:
+    width = vectors.width_of(next(iter(own.values())))
+    ids, around = vectors.of_statements(
+        actor,
+        f"{circle.search_rows} AND {_EVER_HELD}",
+        {"subject": circle.subject_id, "session": circle.session_id},
+        width=width,
+        newest=_MOST_VECTORS,
+    )
+    if not ids:
         return {}
-    cosines = _unpacked(b"".join(own.values()), width) @ _unpacked(packed, width).T
+    cosines = vectors.unpacked(b"".join(own.values()), width) @ around.T
     # One more, since each is nearest to itself.
     count = min(_NEAREST + 1, cosines.shape[1])
     nearest = {}
     for memory_id, row in zip(own, cosines, strict=True):
         best = np.argpartition(-row, count - 1)[:count]
-        places = best[np.argsort(-row[best])].tolist()
-        nearest[memory_id] = [UUID(bytes=ids[16 * place : 16 * place + 16]) for place in places]
+        nearest[memory_id] = [ids[place] for place in best[np.argsort(-row[best])].tolist()]
     return nearest
-
-
-def _unpacked(packed: bytes, width: int) -> NDArray[np.float32]:
-    return np.frombuffer(packed, ">f2").reshape(-1, width + _HEADER)[:, _HEADER:].astype(np.float32)

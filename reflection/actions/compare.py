@@ -7,11 +7,10 @@ from datetime import timedelta
 from functools import partial
 from uuid import UUID
 
-from django.db.models import Exists, OuterRef
-
 from memories import hooks
-from memories.models import Memory, SearchRow
+from memories.models import Memory
 from memories.models.memory import STATEMENT_KINDS
+from reflection.access import vectors
 from reflection.actions import findings, questions, turns, validity, withdrawal
 from reflection.models import AwaitedVector
 from tenants import jobs
@@ -96,10 +95,9 @@ def advance(actor: Actor) -> bool:
 
 
 def _release_embedded(actor: Actor) -> None:
-    embedded = SearchRow.objects.filter(
-        memory=OuterRef("memory"), part=0, model=actor.tenant.embedder, embedding__isnull=False
+    ready = AwaitedVector.objects.filter(
+        vectors.is_embedded("memory", actor), tenant=actor.tenant.id
     )
-    ready = AwaitedVector.objects.filter(Exists(embedded), tenant=actor.tenant.id)
     memory_ids = list(ready.values_list("memory", flat=True)[:_ROWS_PER_TRANSACTION])
     _make_due(memory_ids)
     AwaitedVector.objects.filter(memory__in=memory_ids).delete()

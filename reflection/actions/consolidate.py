@@ -19,6 +19,7 @@ from memories.actions.derive import Derived
 from memories.embedders import EmbedderUnavailable
 from memories.models import Memory
 from reflection.access.forgetting import policy
+from reflection.access.subjects import not_being_erased
 from reflection.actions import stale_summaries, tally
 from reflection.actions.near_duplicates import place_of
 from reflection.actions.stale_summaries import may_be_summarised
@@ -77,7 +78,7 @@ def _changed_clusters(actor: Actor) -> tuple[list[UUID], list[list[Memory]]]:
     """The associations that are new, and the clusters around them that have not been tried."""
     # One with a disputed end stays new, and so is looked at once the dispute has been decided.
     new = _strong(actor).filter(
-        Q(first__subject=None) | Q(first__subject__name__isnull=False),
+        not_being_erased("first__"),
         clustered_at=None,
         first__disputed_in=[],
         second__disputed_in=[],

@@ -6,11 +6,12 @@ from dataclasses import dataclass, field
 from functools import cache
 from uuid import UUID
 
-from django.db.models import Q, QuerySet
+from django.db.models import QuerySet
 
 from memories.access import unexpired
 from memories.models import Memory, State
 from memories.models.memory import STATEMENT_KINDS
+from reflection.access.subjects import not_being_erased
 from reflection.actions import candidates, claims, history, marks, supersede, tally, validity
 from reflection.actions.candidates import Circle
 from reflection.actions.claims import Finding
@@ -45,8 +46,7 @@ def statements(actor: Actor) -> QuerySet[Memory]:
 
 
 def due(actor: Actor) -> QuerySet[Memory]:
-    standing = Q(subject=None) | Q(subject__name__isnull=False)
-    return statements(actor).filter(standing, compared_at=None)
+    return statements(actor).filter(not_being_erased(), compared_at=None)
 
 
 def compare_batch(subject_id: UUID | None, *, has_model: bool, actor: Actor) -> Compared:

@@ -5,17 +5,18 @@ from itertools import groupby
 from uuid import UUID
 
 import numpy as np
-from django.db.models import Exists, OuterRef, Q
+from django.db.models import Q
 
 from memories import embedders
 from memories.embedders import CosineScale, EmbedderUnavailable, Vectors
-from memories.models import Kind, Memory, SearchRow
+from memories.models import Kind, Memory
 from memories.models.memory import STATEMENT_KINDS
 from memories.text import script_of
+from reflection.access import vectors
 from reflection.access.consolidation import live, live_statements
 from reflection.models.consolidation import NearDuplicate
 from reflection.sameness import Meaning, say_the_same
-from tenants import clock, sql
+from tenants import clock
 from tenants.access import within_reach
 from tenants.actions import subjects
 from tenants.actors import Actor
@@ -29,18 +30,8 @@ _NEAREST = 10
 _LEAST_SIMILARITY = 0.5
 
 _READ = ("space", "subject", "from_conversation", "content")
-# One packed value, since Python would spend longer on a tuple for each row than on the search.
-_VECTORS = """
-    SELECT string_agg(uuid_send(memory_id), ''), string_agg(halfvec_send(embedding), '')
-    FROM memories_searchrow
-    WHERE tenant_id = %(tenant)s AND {about} AND space_id = %(space)s AND model = %(model)s
-        AND part = 0 AND kind = ANY(%(kinds)s::text[]) AND valid_to IS NULL
-        AND vector_dims(embedding) = %(width)s::int
-"""
 _ABOUT_SUBJECT = "subject_id = %(subject)s"
 _ABOUT_NOBODY = "subject_id IS NULL AND from_conversation = %(from_conversation)s"
-# Each vector is sent after its width and a spare field, which take the room of two numbers.
-_HEADER = 2
 
 # The lesser id first.
 Pair = tuple[UUID, UUID]
@@ -72,12 +63,9 @@ def _tell_of_one_time(one: Memory, other: Memory) -> bool:
 
 def examine(actor: Actor) -> bool:
     """One batch. A statement waits until it has been analysed and has its vector."""
-    vector = SearchRow.objects.filter(
-        memory=OuterRef("id"), part=0, model=actor.tenant.embedder, embedding__isnull=False
-    )
     waiting = Memory.objects.filter(
         within_reach(actor),
-        ~live() | (Q(analysed_at__isnull=False) & Exists(vector)),
+        ~live() | (Q(analysed_at__isnull=False) & vectors.is_embedded("id", actor)),
         deduplicated_at=None,
         kind__in=STATEMENT_KINDS,
     )
@@ -123,14 +111,14 @@ def _confirmed(candidates: set[Pair], texts: dict[UUID, str], actor: Actor) -> l
 def _nearest(
     group: Sequence[Memory], scale: CosineScale, width: int, actor: Actor
 ) -> Iterator[Pair]:
-    ids, vectors = _vectors_around(group[0], width, actor)
+    ids, around = _vectors_around(group[0], width, actor)
     rows = {each: row for row, each in enumerate(ids)}
     asking = [memory for memory in group if memory.id in rows]
     own = [rows[memory.id] for memory in asking]
     count = min(_NEAREST, len(ids) - 1)
     if not asking or not count:
         return
-    for memory, row, cosines in zip(asking, own, vectors[own] @ vectors.T, strict=True):
+    for memory, row, cosines in zip(asking, own, around[own] @ around.T, strict=True):
         cosines[row] = -np.inf
         usual = scale.of(script_of(memory.content))
         nearest = np.argpartition(cosines, -count)[-count:]
@@ -139,20 +127,14 @@ def _nearest(
 
 
 def _vectors_around(memory: Memory, width: int, actor: Actor) -> tuple[list[UUID], Vectors]:
-    statement = _VECTORS.format(about=_ABOUT_SUBJECT if memory.subject_id else _ABOUT_NOBODY)
+    about = _ABOUT_SUBJECT if memory.subject_id else _ABOUT_NOBODY
     parameters = {
-        "tenant": actor.tenant.id,
         "subject": memory.subject_id,
         "from_conversation": memory.from_conversation,
         "space": memory.space_id,
-        "model": actor.tenant.embedder,
-        "kinds": [kind.value for kind in STATEMENT_KINDS],
-        "width": width,
     }
-    [(ids, packed)] = sql.rows(statement, parameters)
-    vectors = np.frombuffer(packed or b"", ">f2").reshape(-1, _HEADER + width)[:, _HEADER:]
-    memory_ids = [UUID(bytes=each) for each in np.frombuffer(ids or b"", "V16").tolist()]
-    return memory_ids, vectors.astype(np.float32)
+    condition = f"{about} AND space_id = %(space)s AND valid_to IS NULL"
+    return vectors.of_statements(actor, condition, parameters, width=width)
 
 
 def _record(batch: Sequence[Memory], pairs: Sequence[Pair], actor: Actor) -> None:

@@ -6,12 +6,13 @@ from functools import partial
 from typing import Literal
 from uuid import UUID
 
-from django.db.models import F, Q, QuerySet
+from django.db.models import F, QuerySet
 from pydantic import BaseModel, JsonValue
 
 from memories import fence, language_models
 from memories.chat import ChatModel
 from memories.models import Memory
+from reflection.access.subjects import not_being_erased
 from reflection.actions import findings, tally, turns, validity
 from reflection.actions.candidates import Circle
 from reflection.actions.claims import Finding
@@ -57,8 +58,7 @@ def has_model(actor: Actor) -> bool:
 
 def waiting(actor: Actor) -> QuerySet[Question]:
     """Those that have failed go last, so that one which a provider refuses blocks no other."""
-    standing = Q(subject=None) | Q(subject__name__isnull=False)
-    rows = Question.objects.filter(standing, tenant=actor.tenant.id, answered=False)
+    rows = Question.objects.filter(not_being_erased(), tenant=actor.tenant.id, answered=False)
     return rows.order_by("failures", "id")
 
 

@@ -7,6 +7,7 @@ from django.db.models import Exists, F, OuterRef, Q
 
 from memories.actions import curves, delete
 from memories.models import Memory, State
+from reflection.access.subjects import not_being_erased
 from reflection.actions import absorb, clear
 from reflection.actions.marks import standing_merges
 from reflection.actions.near_duplicates import place_of
@@ -94,9 +95,7 @@ def _close(step: Step, actor: Actor) -> None:
 
 
 def follow_rewordings(actor: Actor) -> bool:
-    waiting = Rewording.objects.filter(
-        Q(memory__subject=None) | Q(memory__subject__name__isnull=False), tenant=actor.tenant.id
-    )
+    waiting = Rewording.objects.filter(not_being_erased("memory__"), tenant=actor.tenant.id)
     with tenant_transaction(actor.tenant.id):
         batch = list(waiting.values_list("memory", "memory__subject")[:_REWORDINGS_AT_ONCE])
     for memory_id, subject_id in batch:
