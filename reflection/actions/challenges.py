@@ -15,20 +15,18 @@ _REASONS = {
 
 
 def challenge(
-    memory: Memory, *, kind: str, note: str, about: UUID | None = None, actor: Actor
+    memory: Memory, *, kind: ConflictKind, note: str, about: UUID | None = None, actor: Actor
 ) -> Conflict:
     """The caller has checked that it may be read, and has called `marks.lock_with_messages`.
 
-    `kind` is "wrong" or "dispute". A memory has one open review, which later challengers join.
+    `kind` is WRONG or DISPUTE. A memory has one open review, which later challengers join.
     `about` is the subject that was searched for: the note may tell of them, so it goes with them.
     """
-    reason = _REASONS[ConflictKind(kind)]
+    reason = _REASONS[kind]
     review = Conflict.objects.filter(earlier=memory, later=None, status=Status.OPEN).first()
     if review is None:
         suggested = Outcome.RETIRE if kind == ConflictKind.WRONG else ""
-        review = history.begin(
-            memory, None, ConflictKind(kind), reason=reason, suggested=suggested, actor=actor
-        )
+        review = history.begin(memory, None, kind, reason=reason, suggested=suggested, actor=actor)
         marks.refresh([memory.id], actor=actor)
         # So that the caller does not save the old marks over the new.
         memory.refresh_from_db(fields=["disputed_in", "outdated", "outdated_by", "assess_at"])

@@ -23,7 +23,7 @@ from reflection.access.subjects import not_being_erased
 from reflection.actions import stale_summaries, tally
 from reflection.actions.near_duplicates import place_of
 from reflection.actions.stale_summaries import may_be_summarised
-from reflection.actions.trial import Outcome, Trial
+from reflection.actions.trial import Measured, Trial
 from reflection.condensing import clusters
 from reflection.models import Step, StepKind
 from reflection.models.consolidation import Consolidation, Ending
@@ -48,11 +48,11 @@ def advance(actor: Actor) -> bool:
     deadline = time.monotonic() + jobs.TURN_SECONDS
     for members in changed:
         try:
-            outcome = Trial(members, actor).run()
+            measured = Trial(members, actor).run()
         except EmbedderUnavailable as reason:
             logger.info("Consolidation waits for the embedder: %s", reason)
             return False
-        if not _record(members, outcome, actor) or time.monotonic() > deadline:
+        if not _record(members, measured, actor) or time.monotonic() > deadline:
             return True
     if news:
         with tenant_transaction(actor.tenant.id):
@@ -120,9 +120,9 @@ def signature(members: Sequence[Memory]) -> str:
     return hashlib.sha256(repr(sorted(said)).encode()).hexdigest()[:32]
 
 
-def _record(members: Sequence[Memory], outcome: Outcome, actor: Actor) -> bool:
+def _record(members: Sequence[Memory], measured: Measured, actor: Actor) -> bool:
     """False if a source changed meanwhile."""
-    row, ids = outcome.row, [member.id for member in members]
+    row, ids = measured.row, [member.id for member in members]
     row.signature = signature(members)
     earlier = Consolidation.objects.filter(tenant=actor.tenant.id, subject=row.subject_id)
     with tenant_transaction(actor.tenant.id):
@@ -132,10 +132,10 @@ def _record(members: Sequence[Memory], outcome: Outcome, actor: Actor) -> bool:
         # A parallel run may have tried it while we did.
         if earlier.filter(signature=row.signature).exists():
             return True
-        if outcome.summary:
+        if measured.summary:
             replaced = earlier.filter(source_ids__overlap=ids, summary__isnull=False)
             stale_summaries.end(list(replaced), Ending.REPLACED, actor)
-            _store(outcome.summary, row, actor)
+            _store(measured.summary, row, actor)
         row.save()
         audit.record(actor, "cluster.measured", row.id, accepted=row.accepted, sources=ids)
         tally.add(actor, consolidated=int(row.accepted), summaries_dropped=int(not row.accepted))
@@ -162,9 +162,8 @@ def _inherit_associations(summary_id: UUID, source_ids: Collection[UUID]) -> Non
     """For each memory outside the cluster, the strongest that any source has with it."""
     now = clock.now()
     outward = Association.objects.filter(Q(first__in=source_ids) ^ Q(second__in=source_ids))
-    touching = outward.filter(Q(first__in=source_ids) | Q(second__in=source_ids))
     inherited: dict[UUID, Association] = {}
-    for edge in sorted(touching, key=lambda each: -each.bond.strength_at(now)):
+    for edge in sorted(outward, key=lambda each: -each.bond.strength_at(now)):
         outsider = edge.second_id if edge.first_id in source_ids else edge.first_id
         if outsider not in inherited and len(inherited) < _MOST_INHERITED:
             own = inherited[outsider] = copy(edge)

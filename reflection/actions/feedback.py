@@ -12,7 +12,7 @@ from reflection import lessons
 from reflection.access import learning as access
 from reflection.access.forgetting import policy
 from reflection.actions import challenges, learn, marks
-from reflection.models import Feedback, Verdict
+from reflection.models import ConflictKind, Feedback, Verdict
 from tenants import audit, limits
 from tenants.access import require
 from tenants.actions import subjects
@@ -68,7 +68,11 @@ def give_feedback(new: NewFeedback, *, actor: Actor) -> Receipt:
         if new.verdict == Verdict.WRONG:
             for memory in (each for each in memories if each.id in changed):
                 challenges.challenge(
-                    memory, kind="wrong", note=new.note or "", about=recall.subject_id, actor=actor
+                    memory,
+                    kind=ConflictKind.WRONG,
+                    note=new.note or "",
+                    about=recall.subject_id,
+                    actor=actor,
                 )
         learned = recall.learn and policy(actor).learning
         if changed and learned:

@@ -108,22 +108,22 @@ def timeline(
     return forecasts
 
 
-def curve(actor: Actor, memory_id: UUID, policy: Policy | None = None) -> Curve:
+def curve(actor: Actor, memory_id: UUID) -> Curve:
     """Who reads only one side of a conflict is not told of it."""
     require(actor, Capability.READ)
     with tenant_transaction(actor.tenant.id):
         memory = memory_for(actor, memory_id, Permission.READ)
-        return _curve(memory, policy, actor, to_show=True)
+        return _curve(memory, actor, to_show=True)
 
 
 def protections(memory: Memory, actor: Actor) -> list[str]:
     """All of them, to enforce and not to show."""
-    return _curve(memory, None, actor, to_show=False).protections
+    return _curve(memory, actor, to_show=False).protections
 
 
-def _curve(memory: Memory, policy: Policy | None, actor: Actor, *, to_show: bool) -> Curve:
+def _curve(memory: Memory, actor: Actor, *, to_show: bool) -> Curve:
     with tenant_transaction(actor.tenant.id):
-        policy = policy or access.policy(actor)
+        policy = access.policy(actor)
         links = access.links_from([memory.id])
         citing = [access.id_of(each) for each in links["memory"].tolist()]
         curves = access.curves_by_id(actor, [memory.id, *citing], to_show=to_show)

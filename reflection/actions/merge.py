@@ -10,15 +10,12 @@ from memories.models.memory import STATEMENT_KINDS
 from reflection.access import consolidation as access
 from reflection.access.forgetting import policy
 from reflection.actions import absorb, near_duplicates, stale_summaries, tally, unmerge
-from reflection.actions.unmerge import undo
 from reflection.models import Step, StepKind
 from reflection.models.consolidation import Apart, NearDuplicate, Rewording
 from tenants import audit
 from tenants.actions import subjects
 from tenants.actors import Actor
 from tenants.rls import tenant_transaction
-
-__all__ = ["advance", "on_withdrawn", "redundancy", "undo"]
 
 _MERGES_AT_ONCE = 100
 _REASON = "It says the same as another memory, with no number, name, date or negation different."

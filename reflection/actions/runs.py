@@ -14,7 +14,7 @@ from uuid import UUID
 from reflection.access import runs as access
 from reflection.actions import compare, consolidate, decay, learn, merge, tally, value
 from reflection.actions.waiting import finish_pending_work
-from reflection.models import Conflict, Run, RunKind, Tally
+from reflection.models import Conflict, Run, RunKind, Status, Tally
 from reflection.reports import Report
 from tenants import audit, authentication, clock, jobs
 from tenants.actors import Actor
@@ -120,10 +120,11 @@ def _finish(ours: Run, actor: Actor) -> Run:
         run = Run.objects.select_for_update().get(id=ours.id)
         if run.finished_at:
             return run
+        undecided = Conflict.objects.filter(tenant=actor.tenant.id, status=Status.OPEN)
         report = Report(
             **_take_tallies(run, actor),
             redundancy=redundancy,
-            open_conflicts=Conflict.objects.filter(tenant=actor.tenant.id, status="open").count(),
+            open_conflicts=undecided.count(),
         )
         run.report, run.stage_seconds = report.model_dump(), ours.stage_seconds
         run.stage, run.finished_at = "", clock.now()

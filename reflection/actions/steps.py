@@ -1,11 +1,12 @@
-"""The record of reflection's automatic steps, and undoing one."""
+"""Undoing one of reflection's automatic steps."""
 
+from collections.abc import Callable
 from uuid import UUID
 
-from django.utils.module_loading import import_string
-
 from memories.access import memory_for
+from memories.models import Memory
 from reflection.access import steps as access
+from reflection.actions import consolidate, decay, unmerge, value
 from reflection.models import Step, StepKind
 from tenants import audit, clock
 from tenants.access import require
@@ -15,12 +16,12 @@ from tenants.models import Capability, Permission
 from tenants.rls import tenant_transaction
 
 # Each takes the step, its locked memory and the actor, and raises `Conflict` if it is too late.
-_UNDO = {
-    StepKind.STATE: "reflection.actions.decay.undo",
-    StepKind.TIER: "reflection.actions.decay.undo",
-    StepKind.VALUE: "reflection.actions.value.undo",
-    StepKind.MERGE: "reflection.actions.merge.undo",
-    StepKind.CONSOLIDATION: "reflection.actions.consolidate.undo",
+_UNDO: dict[StepKind, Callable[[Step, Memory, Actor], None]] = {
+    StepKind.STATE: decay.undo,
+    StepKind.TIER: decay.undo,
+    StepKind.VALUE: value.undo,
+    StepKind.MERGE: unmerge.undo,
+    StepKind.CONSOLIDATION: consolidate.undo,
 }
 
 
@@ -35,6 +36,6 @@ def undo_step(step_id: UUID, *, actor: Actor) -> Step:
             raise Conflict("This step has been undone already.")
         step.undone_at, step.undone_by = clock.now(), actor.name
         step.save(update_fields=["undone_at", "undone_by"])
-        import_string(_UNDO[StepKind(step.kind)])(step, memory, actor)
+        _UNDO[StepKind(step.kind)](step, memory, actor)
         audit.record(actor, "step.undone", memory.id, kind=step.kind)
     return step

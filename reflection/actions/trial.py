@@ -25,7 +25,7 @@ from tenants.rls import tenant_transaction
 
 
 @dataclass(frozen=True)
-class Outcome:
+class Measured:
     row: Consolidation
     summary: Derived | None  # if it was accepted
 
@@ -38,16 +38,16 @@ class Trial:
         # Why a model's summary was not used.
         self.note = ""
 
-    def run(self) -> Outcome:
+    def run(self) -> Measured:
         """The first draft that passes, or else the last. Raises `EmbedderUnavailable`."""
         for writer, text in self._drafts():
-            outcome = self._measure(writer, text)
-            if outcome.summary:
+            measured = self._measure(writer, text)
+            if measured.summary:
                 break
             if writer == Writer.MODEL:
-                self.note = f"The model's summary was dropped. {outcome.row.reason}"
-        outcome.row.reason = f"{outcome.row.reason} {self.note}".strip()
-        return outcome
+                self.note = f"The model's summary was dropped. {measured.row.reason}"
+        measured.row.reason = f"{measured.row.reason} {self.note}".strip()
+        return measured
 
     def _source(self, member: Memory) -> Source:
         return Source(
@@ -76,7 +76,7 @@ class Trial:
     def _asked(self) -> list[replay.Asked]:
         return replay.recorded_queries(self.members, self.actor)
 
-    def _measure(self, writer: Writer, text: str) -> Outcome:
+    def _measure(self, writer: Writer, text: str) -> Measured:
         first, tokens = self.members[0], count_tokens(text)
         source_tokens = sum(member.tokens for member in self.members)
         row = Consolidation(
@@ -99,9 +99,9 @@ class Trial:
             row.reason = f"It keeps too few of its sources' statements: {row.irs:.0%}."
         else:
             return self._replay(row, self._draft(text))
-        return Outcome(row, None)
+        return Measured(row, None)
 
-    def _replay(self, row: Consolidation, summary: Derived) -> Outcome:
+    def _replay(self, row: Consolidation, summary: Derived) -> Measured:
         row.rpr = replay.retrieval_preservation(summary, self._asked, self.actor)
         if row.rpr is None:
             row.reason = "No recorded query finds its sources, so it could not be measured."
@@ -114,7 +114,7 @@ class Trial:
                 f"are recalled together, in {1 / row.ter:.0%} of their tokens, and {row.rpr:.0%} "
                 "of their recorded queries find it."
             )
-        return Outcome(row, summary if row.accepted else None)
+        return Measured(row, summary if row.accepted else None)
 
     def _draft(self, text: str) -> Derived:
         members = self.members

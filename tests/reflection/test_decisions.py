@@ -7,7 +7,7 @@ import pytest
 from memories.models import Memory
 from reflection.access import conflicts as access
 from reflection.actions import challenges, compare, decide
-from reflection.models import Conflict
+from reflection.models import Conflict, ConflictKind
 from tenants import errors
 from tenants.models import AuditEntry
 from tests.cast import at_once, from_now, later, ok, refusal
@@ -38,9 +38,10 @@ def post(caller, conflict, verb="resolve", **body):
 def report_wrong(cast, memory):
     with cast.inside():
         locked = Memory.objects.select_for_update().get(id=memory["id"])
-        return {
-            "id": challenges.challenge(locked, kind="wrong", note="", actor=cast.admin.actor).id
-        }
+        review = challenges.challenge(
+            locked, kind=ConflictKind.WRONG, note="", actor=cast.admin.actor
+        )
+    return {"id": review.id}
 
 
 @pytest.mark.parametrize(

@@ -4,6 +4,7 @@ from django.conf import settings
 
 from memories.models import Memory
 from reflection.actions import challenges, clear, decide, waiting
+from reflection.models import ConflictKind
 from tests.cast import from_now, later, ok
 from tests.reflection.conflicting import LYON, PARIS, TO_BERLIN, conflicts, now, resolve, tell
 from tests.reflection.fading import fade
@@ -76,7 +77,9 @@ def test_an_episode_leaves_out_a_retired_turn_until_that_is_undone(cast):
     cast.run_jobs()
     with cast.inside():
         message = Memory.objects.get(id=turn["id"])
-        review = challenges.challenge(message, kind="wrong", note="", actor=cast.operator)
+        review = challenges.challenge(
+            message, kind=ConflictKind.WRONG, note="", actor=cast.operator
+        )
     resolve(cast.operator, {"id": review.id}, "retire")
     cast.run_jobs()
     assert summaries(cast) == "What these turns said no longer holds."
