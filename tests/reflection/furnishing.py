@@ -13,7 +13,7 @@ from reflection.models import (
     Step,
 )
 from tests.cast import ok
-from tests.reflection.test_consolidation import associate
+from tests.reflection.recalling import associate
 
 
 def reflect_on(cast, word, *, user_id, scope="private", note=None):

@@ -1,5 +1,6 @@
 """Searches that return known results, and what learning makes of them."""
 
+from itertools import combinations
 from uuid import UUID
 
 from graph.models import Association
@@ -7,7 +8,9 @@ from memories import index
 from memories.models import Memory, Recall
 from reflection.actions import learn
 from reflection.models import Policy
+from tenants import clock
 from tests.cast import ok
+from tests.reflection.fading import row
 from tests.reflection.stages import finish
 
 QUERY = "bicycle"
@@ -35,11 +38,6 @@ def learned(cast):
     return finish(cast, learn)
 
 
-def row(cast, memory):
-    [found] = cast.rows(Memory, id=memory["id"])
-    return found
-
-
 def curve(cast, memory):
     found = row(cast, memory)
     return round(found.stability, 6), found.last_used_at, found.use_count
@@ -50,7 +48,23 @@ def link(cast, one, other):
     return next(iter(cast.rows(Association, first=first, second=second)), None)
 
 
-def fade(cast, memory, state):
+def associate(cast, ids, strength=0.85, potentiated=True):
+    with cast.inside():
+        for first, second in combinations(sorted(map(UUID, ids)), 2):
+            Association.objects.get_or_create(
+                tenant_id=cast.tenant_id,
+                first_id=first,
+                second_id=second,
+                defaults={
+                    "strength": strength,
+                    "potentiated": potentiated,
+                    "co_recalls": 10,
+                    "strengthened_at": clock.now(),
+                },
+            )
+
+
+def put_in_state(cast, memory, state):
     with cast.inside():
         Memory.objects.filter(id=memory["id"]).update(state=state)
         index.refresh_state([memory["id"]], state)

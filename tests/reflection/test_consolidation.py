@@ -1,6 +1,3 @@
-from itertools import combinations
-from uuid import UUID
-
 import pytest
 
 from graph.models import Association, Mention, Support
@@ -8,9 +5,10 @@ from memories.models import Memory
 from reflection.actions import consolidate, learn
 from reflection.actions.steps import undo_step
 from reflection.models import Consolidation, Policy, Step, StepKind
-from tenants import authentication, clock
+from tenants import authentication
 from tests.cast import at_once, from_now, later, ok, refusal
 from tests.model_server import Reply
+from tests.reflection.recalling import associate
 from tests.reflection.stages import finish
 
 pytestmark = pytest.mark.usefixtures("parser")
@@ -22,22 +20,6 @@ TURNS = [
 ]
 ANOTHER = "Hello again! My beagle Biscuit sleeps in the kitchen. How are you doing today?"
 QUERY = "Tell me about my beagle Biscuit"
-
-
-def associate(cast, ids, strength=0.85, potentiated=True):
-    with cast.inside():
-        for first, second in combinations(sorted(map(UUID, ids)), 2):
-            Association.objects.get_or_create(
-                tenant_id=cast.tenant_id,
-                first_id=first,
-                second_id=second,
-                defaults={
-                    "strength": strength,
-                    "potentiated": potentiated,
-                    "co_recalls": 10,
-                    "strengthened_at": clock.now(),
-                },
-            )
 
 
 def cluster(cast, turns=TURNS, query=QUERY, user_id="ana", **fields):

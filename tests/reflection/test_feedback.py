@@ -5,20 +5,10 @@ import uuid
 import pytest
 
 from graph.models import Association
-from reflection.actions import feedback
 from reflection.models import Conflict, Feedback, Valuation
-from tenants import authentication
 from tests.cast import at_once, later, ok, refusal
-from tests.reflection.recalling import (
-    ask,
-    curve,
-    judge,
-    learned,
-    link,
-    row,
-    stock,
-    stop_learning,
-)
+from tests.reflection.fading import row
+from tests.reflection.recalling import ask, curve, judge, learned, link, stock, stop_learning
 
 
 @pytest.fixture
@@ -193,6 +183,5 @@ def test_a_retry_does_not_undo_a_later_verdict(cast, memories):
 def test_a_note_goes_with_the_text_that_it_is_about(cast, memories):
     ok(judge(cast.owner, ask(cast.owner), "helpful", memories[0], note="The green shed"))
     assert cast.tables_with("green shed") == {"reflection_feedback"}
-    with cast.inside():
-        feedback.on_withdrawn([memories[0]["id"]], authentication.system(cast.tenant_id))
+    ok(cast.owner.edit(memories[0], content="Sold the bicycle"))
     assert not cast.tables_with("green shed")

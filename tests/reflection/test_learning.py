@@ -13,14 +13,14 @@ from tenants import authentication
 from tenants.models import Job
 from tests.cast import at_once, later, ok, refusal
 from tests.graph.viewer import Viewer
+from tests.reflection.fading import row
 from tests.reflection.recalling import (
     ask,
     curve,
-    fade,
     learned,
     link,
+    put_in_state,
     rescore,
-    row,
     stock,
     stop_learning,
 )
@@ -157,7 +157,7 @@ def test_recall_wakes_and_restores_whether_or_not_the_tenant_learns(cast, learni
     if not learning:
         stop_learning(cast)
     for memory, state in ((shed, State.DORMANT), (work, State.DECAYED), (rent, State.DORMANT)):
-        fade(cast, memory, state)
+        put_in_state(cast, memory, state)
     found = ask(cast.owner)
     rescore(cast, found, [0.9 if r["id"] == shed["id"] else 0.1 for r in found["results"]])
     learned(cast)

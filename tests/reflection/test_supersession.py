@@ -84,29 +84,19 @@ def test_three_values_end_the_same_in_any_order(cast, one_by_one):
 
 
 @pytest.mark.parametrize("one_by_one", [True, False])
-def test_moving_away_and_back_ends_the_same_in_any_order(cast, one_by_one):
+@pytest.mark.parametrize("write", [tell, state])
+def test_moving_away_and_back_ends_the_same_in_any_order(cast, write, one_by_one):
     for number, order in enumerate(permutations([(TO_PARIS, 1), (TO_BERLIN, 3), (TO_PARIS, 5)])):
         said = {}
         for text, when in order:
-            said[when] = tell(cast.admin, text, when, user_id=str(number))
+            said[when] = write(cast.admin, text, when, user_id=str(number))
             if one_by_one:
                 cast.run_jobs()
         cast.run_jobs()
         expected = [("Paris", 1, 3, "Berlin"), ("Berlin", 3, 5, "Paris"), ("Paris", 5, None, None)]
         assert homes(cast, str(number)) == expected, order
-        assert [now(cast.admin, said[n])["outdated"] for n in (1, 3, 5)] == [True, True, False]
-
-
-@pytest.mark.parametrize("one_by_one", [True, False])
-def test_so_does_posting_them_as_memories(cast, one_by_one):
-    for number, order in enumerate(permutations([(TO_PARIS, 1), (TO_BERLIN, 3), (TO_PARIS, 5)])):
-        for text, when in order:
-            state(cast.admin, text, when, user_id=str(number))
-            if one_by_one:
-                cast.run_jobs()
-        cast.run_jobs()
-        expected = [("Paris", 1, 3, "Berlin"), ("Berlin", 3, 5, "Paris"), ("Paris", 5, None, None)]
-        assert homes(cast, str(number)) == expected, order
+        if write is tell:
+            assert [now(cast.admin, said[n])["outdated"] for n in (1, 3, 5)] == [True, True, False]
 
 
 def test_a_memory_posted_again_after_a_change_keeps_its_id_and_holds(cast):

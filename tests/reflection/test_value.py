@@ -13,7 +13,8 @@ from reflection.actions.steps import undo_step
 from reflection.models import Feedback, Lesson, Step
 from tenants import authentication, clock, jobs
 from tests.cast import later, ok
-from tests.reflection.recalling import ask, judge, row, stock
+from tests.reflection.fading import row
+from tests.reflection.recalling import ask, judge, stock
 from tests.reflection.stages import finish
 
 
