@@ -1,7 +1,6 @@
 """Statements' vectors, for the stages that look for each one's nearest neighbours."""
 
 from collections.abc import Mapping
-from uuid import UUID
 
 import numpy as np
 from django.db.models import Exists, OuterRef
@@ -38,8 +37,11 @@ def of_statements(
     *,
     width: int,
     newest: int | None = None,
-) -> tuple[list[UUID], Vectors]:
-    """Those of this width whose search rows meet the SQL `condition`, and whose they are."""
+) -> tuple[list[bytes], Vectors]:
+    """Those of this width whose search rows meet the SQL `condition`, and their memories' ids.
+
+    The ids stay bytes, since a caller may want only a few of thousands.
+    """
     limit = f"ORDER BY memory_id DESC LIMIT {newest}" if newest else ""
     [(ids, packed)] = sql.rows(
         _OF_STATEMENTS.format(condition=condition, limit=limit),
@@ -51,8 +53,7 @@ def of_statements(
             "width": width,
         },
     )
-    memory_ids = [UUID(bytes=each) for each in np.frombuffer(ids or b"", "V16").tolist()]
-    return memory_ids, unpacked(packed or b"", width)
+    return np.frombuffer(ids or b"", "V16").tolist(), unpacked(packed or b"", width)
 
 
 def width_of(sent: bytes) -> int:

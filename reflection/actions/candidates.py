@@ -153,5 +153,6 @@ def _nearest(batch: Sequence[Memory], circle: Circle, actor: Actor) -> dict[UUID
     nearest = {}
     for memory_id, row in zip(own, cosines, strict=True):
         best = np.argpartition(-row, count - 1)[:count]
-        nearest[memory_id] = [ids[place] for place in best[np.argsort(-row[best])].tolist()]
+        places = best[np.argsort(-row[best])].tolist()
+        nearest[memory_id] = [UUID(bytes=ids[place]) for place in places]
     return nearest

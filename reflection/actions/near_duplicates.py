@@ -134,7 +134,8 @@ def _vectors_around(memory: Memory, width: int, actor: Actor) -> tuple[list[UUID
         "space": memory.space_id,
     }
     condition = f"{about} AND space_id = %(space)s AND valid_to IS NULL"
-    return vectors.of_statements(actor, condition, parameters, width=width)
+    ids, around = vectors.of_statements(actor, condition, parameters, width=width)
+    return [UUID(bytes=each) for each in ids], around
 
 
 def _record(batch: Sequence[Memory], pairs: Sequence[Pair], actor: Actor) -> None:
