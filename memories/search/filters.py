@@ -30,6 +30,9 @@ class _Compiler:
         self.parameters[name] = value
         return f"%({name})s::{cast}"
 
+    def bind_json(self, value: object) -> str:
+        return self.bind(json.dumps(value), "jsonb")
+
     def count(self) -> None:
         self.conditions += 1
         if self.conditions > limits.FILTER_CONDITIONS:
@@ -76,14 +79,15 @@ class _Compiler:
     def test(self, stored: str, operator: str, value: object, path: str) -> str:
         self.count()
         match operator:
-            case "eq":
-                return self.one_of(stored, [value])
-            case "ne":
-                return f"NOT {self.one_of(stored, [value])}"
+            case "eq" | "ne":
+                sign = "=" if operator == "eq" else "<>"
+                return f"{_or_null(stored)} {sign} {self.bind_json(value)}"
             case "in" | "nin":
                 if not isinstance(value, list) or len(value) > limits.FILTER_VALUES:
                     raise Invalid(f"Must be a list of up to {limits.FILTER_VALUES:,}.", field=path)
-                return ("NOT " if operator == "nin" else "") + self.one_of(stored, value)
+                # One value to send, and PostgreSQL hashes its items once for all rows.
+                choices = f"SELECT jsonb_array_elements({self.bind_json(value)})"
+                return f"{_or_null(stored)} {'IN' if operator == 'in' else 'NOT IN'} ({choices})"
             case "like" | "ilike":
                 pattern = self.bind(_checked_pattern(value, path), "text")
                 return f"{_text(stored)} {operator.upper()} {pattern}"
@@ -91,19 +95,19 @@ class _Compiler:
                 return self.comparison(stored, _COMPARISONS[operator], value, path)
         raise Invalid(f"Is not an operator. Use one of: {', '.join(_OPERATORS)}.", field=path)
 
-    def one_of(self, stored: str, values: list[object]) -> str:
-        """A missing key counts as null."""
-        choices = self.bind([json.dumps(value) for value in values], "jsonb[]")
-        return f"(coalesce({stored}, 'null') = ANY({choices}))"
-
     def comparison(self, stored: str, sign: str, value: object, path: str) -> str:
         if isinstance(value, str):
             # By code point, so that the answer does not depend on the database's locale.
             return f'{_text(stored)} COLLATE "C" {sign} {self.bind(value, "text")}'
         if isinstance(value, int | float) and not isinstance(value, bool):
-            number = self.bind(json.dumps(value), "jsonb")
+            number = self.bind_json(value)
             return f"jsonb_typeof({stored}) = 'number' AND {stored} {sign} {number}"
         raise Invalid("Must be a number or a string.", field=path)
+
+
+def _or_null(stored: str) -> str:
+    """A missing key counts as null."""
+    return f"coalesce({stored}, 'null')"
 
 
 def _text(stored: str) -> str:
