@@ -9,7 +9,7 @@ from dataclasses import replace
 from uuid import UUID
 
 from memories import access, index, language_models
-from memories.actions import delete, documents
+from memories.actions import delete, derive, documents
 from memories.actions.drafts import draft
 from memories.chat import ChatModel
 from memories.documents import confinement
@@ -145,6 +145,7 @@ def _summary(
     first = chunks[0]
     memory.tags, memory.agent_id = first.tags, first.agent_id
     memory.said_at, memory.valid_from = first.said_at, first.valid_from
+    memory.expires_at = derive.earliest_expiry(chunk.expires_at for chunk in chunks)
     memory.metadata |= {k: v for k, v in first.metadata.items() if k not in CHUNK_METADATA}
     return memory, encoded
 
@@ -171,10 +172,7 @@ def _insert(entries: Sequence[Entry], actor: Actor) -> None:
 
 
 def _link(summary: Memory, chunks: Sequence[Memory]) -> None:
-    MemorySource.objects.bulk_create(
-        MemorySource(tenant_id=summary.tenant_id, memory=summary, source=chunk, essential=True)
-        for chunk in chunks
-    )
+    MemorySource.objects.bulk_create(derive.links_to(summary, chunks, essential=True))
 
 
 def _outcome(job: Job, actor: Actor) -> jobs.Payload:

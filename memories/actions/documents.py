@@ -52,7 +52,8 @@ def store(upload: Prepared, *, actor: Actor) -> Document:
             new.focus or "",
         )
         is_working = document.job is None or document.job.status != JobStatus.FAILED
-        made = list(Memory.objects.filter(document=document).values_list("kind", flat=True))
+        standing = Memory.objects.filter(access.unexpired(), document=document)
+        made = list(standing.values_list("kind", flat=True))
         if not _is_newest(upload, document):
             _add_version(upload, document, actor)
         elif document.awaits_reading:

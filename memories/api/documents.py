@@ -69,7 +69,7 @@ class DocumentQuery(SubjectChoice, PageQuery):
 
 
 def with_text(rows: QuerySet[Document]) -> QuerySet[Any]:
-    made = Memory.objects.filter(document=OuterRef("id"))
+    made = Memory.objects.filter(access.unexpired(), document=OuterRef("id"))
     chunks = made.filter(kind=Kind.CHUNK).values("document").annotate(count=Count("*"))
     summary = made.filter(chunk_number=None)
     return rows.select_related("subject", "agent", "job").annotate(

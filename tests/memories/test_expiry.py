@@ -1,7 +1,10 @@
 from datetime import timedelta
 
+import pytest
+
 from tenants import clock, jobs
 from tests.cast import from_now, later, ok
+from tests.memories.documents.calls import chunks_in, shown, stored
 
 
 def test_from_the_instant_of_expiry_no_route_returns_a_memory(cast):
@@ -37,6 +40,23 @@ def test_an_expired_message_leaves_its_session(cast):
     with later(hours=2):
         assert cast.admin.transcript() == cast.admin.recall("brief") == ["lasting"]
         assert ok(cast.admin.get("/sessions"))["results"][0]["message_count"] == 1
+
+
+@pytest.mark.parametrize("is_summarised_again", [False, True])
+def test_a_document_shows_nothing_of_an_expired_chunk_until_it_is_sent_again(
+    cast, is_summarised_again
+):
+    text = "The safe opens with a brass key."
+    document = stored(cast, text)
+    [chunk] = chunks_in(cast.owner, document)
+    ok(cast.owner.edit(chunk, expires_at=from_now(hours=1)))
+    if is_summarised_again:
+        ok(cast.owner.post(f"/documents/{document['id']}/summary", summary_words=100))
+        cast.run_jobs()
+    with later(hours=2):
+        left = shown(cast.owner, document)
+        assert (left["chunk_count"], left["summary"], cast.owner.recall("safe")) == (0, None, [])
+        assert stored(cast, text)["summary"] == text
 
 
 def test_an_expiry_can_be_lifted(cast):
