@@ -1,5 +1,6 @@
 import re
 from datetime import timedelta
+from uuid import uuid4
 
 import pytest
 from django.conf import settings
@@ -8,6 +9,7 @@ from hypothesis import settings as hypothesis_settings
 from hypothesis import strategies as st
 
 from memories import fence
+from memories.context.block import Block, Line, Section
 from memories.tokens import count_tokens
 from tenants import clock
 from tests.cast import Cast, ok, refusal
@@ -107,6 +109,13 @@ def test_older_turns_give_way_to_the_sessions_summary(cast, monkeypatch):
     assert parcels[0] not in parts["Latest turns"]
     assert "Parcel" in parts["Earlier in this session"]
     assert block["text"].count(parcels[3]) == 1
+
+
+def test_a_summary_loses_only_whole_sentences_that_are_shown():
+    block = Block(1000)
+    block.add(Line(Section.LATEST, uuid4(), "", "I drink no tea. It rained.", ()))
+    block.add(Line(Section.SUMMARY, uuid4(), "", "Ann: Dr. Roe came. It rained.\nBo: Tea.", ()))
+    assert "- Ann: Dr. Roe came. Bo: Tea.\n" in block.finish()[0]
 
 
 def test_nothing_private_to_another_agent_or_user_gets_in(cast):
