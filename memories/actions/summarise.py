@@ -155,6 +155,7 @@ def _update_summary(session: Session, turns: list[_Turn], actor: Actor) -> int:
 def _extend(summary: Memory, new: derive.Derived, actor: Actor) -> None:
     [summary] = _lock([summary])
     summary.content, summary.said_at = new.memory.content, new.memory.said_at
+    summary.valid_from = new.memory.valid_from
     summary.tokens, summary.updated_at = count_tokens(summary.content), clock.now()
     summary.expires_at = derive.earliest_expiry([summary.expires_at, new.memory.expires_at])
     curves.restart(summary, clock.now())

@@ -142,9 +142,11 @@ def test_older_turns_roll_into_one_summary_once_their_facts_are_extracted(cast, 
     assert first["source_ids"] == ids[: -len(kept)]
     assert sum(map(count_tokens, kept)) <= 50
 
-    ids += cast.owner.say(*turns(BAKING + LAPTOP), **ADA)["ids"]
+    next_day = START + timedelta(days=1)
+    ids += cast.owner.say(*turns(BAKING + LAPTOP, next_day), **ADA)["ids"]
     cast.run_jobs()
     [second] = of_kind(cast.owner, "summary")
     assert (second["id"], second["source_ids"]) == (first["id"], ids[: -len(kept)])
     assert session(cast.owner)["summary"] == second["content"]
+    assert cast.owner.recall("starter", kinds=["summary"], as_of=str(next_day), **ADA) == []
     assert len(cast.owner.transcript(**ADA)) == len(ids)
