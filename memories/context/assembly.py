@@ -13,8 +13,7 @@ from memories.context.block import Block, Line, Section
 from memories.context.material import Material, gather
 from memories.inputs import Fraction
 from memories.models import Kind, Memory
-from memories.search import SearchRequest, search
-from memories.search.service import note_shown_beside
+from memories.search import SearchRequest, recalls, search
 from memories.text import analyse, query_terms
 from memories.tokens import count_tokens
 from tenants import limits
@@ -49,8 +48,9 @@ def build_context(request: ContextRequest, *, actor: Actor) -> Context:
     if request.all_users and request.session_id:
         raise Invalid("Belongs to one user. Give a user_id, not all_users.", field="session_id")
     found = search(request, actor=actor)
+    result_ids = [result.id for result in found.results]
     material = gather(
-        [result.id for result in found.results],
+        result_ids,
         subject_named(actor, request),
         request.session_id,
         as_of=actor.tenant.instant(request.as_of, field="as_of"),
@@ -62,7 +62,9 @@ def build_context(request: ContextRequest, *, actor: Actor) -> Context:
     block = Block(request.max_tokens)
     _Filler(block, material, request, actor).fill()
     text, memory_ids = block.finish()
-    note_shown_beside(found, memory_ids, actor=actor)
+    results = set(result_ids)
+    beside = [each for each in memory_ids if each not in results]
+    recalls.note_shown_beside(found.recall_id, beside, actor=actor)
     return Context(
         text=text,
         tokens=count_tokens(text),

@@ -1,7 +1,6 @@
 """One search: find whom it is about, embed, scan, rank, load, and leave a recall record."""
 
 import logging
-from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Any
 from uuid import UUID
@@ -16,16 +15,14 @@ from memories.embedders import CosineScale, EmbedderUnavailable, Vectors
 from memories.ranking import Hit, second_opinion
 from memories.ranking.candidates import Integers
 from memories.records import FactRecord, MemoryRecord
-from memories.search import among, folding, handlers, lifecycle, reranking, scan
+from memories.search import among, folding, handlers, lifecycle, recalls, reranking, scan
 from memories.search.eligibility import eligibility
 from memories.search.gathering import Gathering
 from memories.search.handlers import SignalContext
 from memories.search.request import SearchRequest
 from tenants import clock, metrics
 from tenants.actors import Actor
-from tenants.ids import new_id
 from tenants.projections import Consultation
-from tenants.rls import tenant_rows
 
 logger = logging.getLogger(__name__)
 
@@ -163,16 +160,6 @@ def _load(hits: list[Hit], found: scan.Scan, context: SignalContext) -> list[Sea
     ]
 
 
-# No foreign key would keep out the record of a search that outlasted its tenant.
-_RECORD = """
-    INSERT INTO memories_recall
-        (id, tenant_id, agent_id, subject_id, created_at, query, memory_ids, scores, learn,
-            milliseconds)
-    SELECT %s, %s, %s::uuid, %s::uuid, %s, %s, %s::uuid[], %s::float8[], %s, %s
-    WHERE NOT EXISTS (SELECT FROM tenants_tenantdeletion WHERE id = %s)
-"""
-
-
 def _answer(
     request: SearchRequest,
     reach: SearchReach | None,
@@ -182,42 +169,9 @@ def _answer(
     actor: Actor,
 ) -> Found:
     """Leaves the recall record."""
-    recall_id = new_id()
-    # Such a query may be about a person whose erasure could not find it, so it is not kept.
-    is_untraceable = reach is None or request.all_users
-    tenant_rows(
-        actor.tenant.id,
-        _RECORD,
-        [
-            recall_id,
-            actor.tenant.id,
-            actor.agent_id,
-            reach and reach.subject_id,
-            clock.now(),
-            "" if is_untraceable else actor.tenant.redaction.of_text(request.query),
-            [result.id for result in results],
-            [result.score for result in results],
-            request.learn and actor.agent_id is not None,
-            watch.seconds * 1000,
-            actor.tenant.id,
-        ],
-    )
+    ids, scores = [result.id for result in results], [result.score for result in results]
+    recall_id = recalls.record(request, reach, ids, scores, seconds=watch.seconds, actor=actor)
     watch.lap("record")
     for part in degraded:
         metrics.DEGRADED_SEARCHES.labels(part).inc()
     return Found(results=results, recall_id=recall_id, degraded=degraded)
-
-
-_SHOWN_BESIDE = """
-    UPDATE memories_recall
-    SET memory_ids = memory_ids || %(ids)s::uuid[], scores = scores || %(scores)s::float8[]
-    WHERE id = %(recall)s
-"""
-
-
-def note_shown_beside(found: Found, memory_ids: Iterable[UUID], *, actor: Actor) -> None:
-    """With a score of 0, they can take feedback and do not count as use."""
-    results = {result.id for result in found.results}
-    if beside := [each for each in memory_ids if each not in results]:
-        parameters = {"recall": found.recall_id, "ids": beside, "scores": [0.0] * len(beside)}
-        tenant_rows(actor.tenant.id, _SHOWN_BESIDE, parameters)
