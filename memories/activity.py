@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from datetime import datetime, timedelta
 
 from memories import access
+from memories.models import State
 from tenants import sql
 from tenants.actors import Actor
 from tenants.oversight import reads_every_space
@@ -60,7 +61,7 @@ def holdings(actor: Actor, midnights: Sequence[datetime]) -> Holdings:
     rows = sql.rows(_HELD.format(reach=reach), parameters | {"midnights": list(midnights)})
     for state, tier, day, count in rows:
         found.by_state[state] += count
-        if state != "cleared":
+        if state != State.CLEARED:
             found.by_tier[tier] += count
         if day:
             found.stored_by_day[day - 1] += count

@@ -43,14 +43,14 @@ def model_for(actor: Actor) -> ChatModel | None:
     return _MeteredModel(choice, actor) if choice and has_tokens_left(actor) else None
 
 
-def extractor_for(actor: Actor) -> Extractor | None:
+def extractor_for(actor: Actor) -> Extractor:
+    """The tenant's language model if it can be asked, or else the parser."""
     choice = _choice(actor)
-    if choice is None:
-        return None
-    if has_tokens_left(actor):
+    if choice and has_tokens_left(actor):
         return ModelExtractor(_MeteredModel(choice, actor), choice.instructions)
     parser.fetch(settings.CONFIG.parser)
-    return _ForWantOfTokens(parser.load(settings.CONFIG.parser))
+    loaded = parser.load(settings.CONFIG.parser)
+    return _ForWantOfTokens(loaded) if choice else loaded
 
 
 @dataclass(frozen=True)

@@ -6,14 +6,12 @@ from collections.abc import Iterator, Sequence
 from itertools import groupby
 from uuid import UUID
 
-from django.conf import settings
 from pydantic import BaseModel
 
 from memories import dates, fence, hooks, index, language_models
 from memories.actions import curves, derive, requests
 from memories.dates import Period
 from memories.encoding import encode
-from memories.extraction import parser
 from memories.extraction.contract import Extraction, Extractor, Statement, Tenure, Turn
 from memories.models import Kind, Memory, MemorySource, Role, Session
 from memories.models.memory import STATEMENT_KINDS
@@ -83,13 +81,8 @@ def run(job: Job, actor: Actor) -> jobs.Payload:
     return report.model_dump(mode="json", exclude_none=True) | found
 
 
-def _parser() -> Extractor:
-    parser.fetch(settings.CONFIG.parser)
-    return parser.load(settings.CONFIG.parser)
-
-
 def _read(waiting: list[Memory], report: _Report, actor: Actor) -> None:
-    extractor = language_models.extractor_for(actor) or _parser()
+    extractor = language_models.extractor_for(actor)
     report.extractor = extractor.name
     turn_ends = time.monotonic() + jobs.TURN_SECONDS
     for number, batch in enumerate(_batches(waiting)):

@@ -99,12 +99,8 @@ def _said_again(memory: Memory, again: Memory, actor: Actor) -> None:
     memory.repeated_at = max(memory.last_said_at, again.occurred_at)
     curves.use(memory, clock.now(), REPEAT_EVIDENCE)
     if memory.derived:
-        # A start that a reviewer or a change has set stays.
-        if memory.valid_to is None and memory.valid_from <= memory.occurred_at:
-            memory.valid_from = min(memory.valid_from, again.valid_from)
+        memory.stretch_over(again)
         memory.said_at = min(memory.said_at, again.said_at)
-        if memory.expires_at:
-            memory.expires_at = again.expires_at and max(memory.expires_at, again.expires_at)
     memory.save()
     index.refresh(memory)
     audit.record(actor, "memory.repeated", memory.id)

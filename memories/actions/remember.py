@@ -190,13 +190,8 @@ def repeat(memory: Memory, again: Prepared, *, actor: Actor) -> bool:
     memory.metadata = checked(Metadata, memory.metadata | again.new.metadata, field="metadata")
     memory.pinned |= again.new.pinned
     memory.importance = max(memory.importance, again.new.importance or 0)
-    if memory.expires_at:
-        expires_at = again.memory.expires_at
-        memory.expires_at = expires_at and max(memory.expires_at, expires_at)
     memory.note_repeat(again.memory.occurred_at)
-    # A start that a reviewer or a change has set stays.
-    if memory.valid_to is None and memory.valid_from <= memory.occurred_at:
-        memory.valid_from = min(memory.valid_from, again.memory.valid_from)
+    memory.stretch_over(again.memory)
     curves.rebase(memory, start)
     curves.use(memory, clock.now(), REPEAT_EVIDENCE)
     changed = versions.keep(before, memory, actor=actor)

@@ -11,6 +11,7 @@ from pgvector import HalfVector
 from memories import points
 from memories.models import Point, SearchRow, Shelf
 from memories.search import shelves
+from memories.text import term_keys
 from tenants import authentication, jobs, sql
 from tenants.actors import Actor
 from tenants.models import Job
@@ -114,7 +115,7 @@ def _fill(shelf: Shelf) -> int:
                     "place": HalfVector(points.place(vector[None], shelf.id)[0]),
                 }
             )
-            held = np.unique(np.frombuffer(terms, "<u4")).tolist()
+            held = np.unique(term_keys(terms)).tolist()
             postings += [(memory_id, part, term) for term in held]
         sql.insert(Point._meta.db_table, new_points)
         if postings:

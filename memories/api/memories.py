@@ -17,7 +17,7 @@ from tenants import limits
 from tenants.access import about, require, subject_named
 from tenants.actors import Actor
 from tenants.api.auth import Request
-from tenants.api.paging import NEWEST_FIRST, Page, PageQuery, page_of, paginate
+from tenants.api.paging import NEWEST_FIRST, Page, PageQuery, page_of
 from tenants.api.responses import answer, no_content, respond, write_once
 from tenants.api.routing import WRITES_ONCE, ServiceRouter
 from tenants.idempotency import Answer
@@ -63,6 +63,21 @@ class VersionOut(BaseModel):
     pinned: bool
     author: str
     created_at: datetime
+
+
+def version_out(version: MemoryVersion, actor: Actor) -> VersionOut:
+    space = actor.space(version.space_id)
+    fields = {"scope": space.scope, "group": space.group, "occurred_at": version.said_at}
+    return VersionOut.model_validate(vars(version) | fields)
+
+
+def page_of_versions(
+    actor: Actor, memory: Memory, query: PageQuery
+) -> tuple[list[MemoryVersion], str | None]:
+    page, cursor = page_of(access.versions(actor, memory), query, ("version",))
+    if memory.version == 1 or memory.state == State.CLEARED:
+        return [versions.first(memory)], None
+    return page, cursor
 
 
 def memory_page(
@@ -163,15 +178,7 @@ def memory_history(request: Request, memory_id: UUID, query: Query[PageQuery]) -
     """A memory's versions, oldest first, up to the current one."""
     actor = request.auth
     require(actor, Capability.READ)
-
-    def present(version: MemoryVersion) -> VersionOut:
-        space = actor.space(version.space_id)
-        fields = {"scope": space.scope, "group": space.group, "occurred_at": version.said_at}
-        return VersionOut.model_validate(vars(version) | fields)
-
     with tenant_transaction(actor.tenant.id):
         memory = access.memory_for(actor, memory_id, Permission.READ)
-        page = paginate(access.versions(actor, memory), query, present, order=("version",))
-        if memory.version == 1 or memory.state == State.CLEARED:
-            page.results = [present(versions.first(memory))]
-    return respond(page)
+        page, cursor = page_of_versions(actor, memory, query)
+    return respond(Page(results=[version_out(each, actor) for each in page], next=cursor))

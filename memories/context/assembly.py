@@ -5,7 +5,6 @@ from datetime import timedelta
 from typing import Annotated
 from uuid import UUID
 
-import numpy as np
 from pydantic import BaseModel, Field
 
 from memories import access, fence
@@ -14,7 +13,7 @@ from memories.context.material import Material, gather
 from memories.inputs import Fraction
 from memories.models import Kind, Memory
 from memories.search import SearchRequest, recalls, search
-from memories.text import analyse, query_terms
+from memories.text import analyse, query_terms, term_keys
 from memories.tokens import count_tokens
 from tenants import limits
 from tenants.access import subject_named
@@ -190,6 +189,6 @@ class _Filler:
         wanted = query_terms(self.query).keys()
         best = max(
             analyse(text),
-            key=lambda part: len(wanted & set(np.frombuffer(part.terms, "<u4").tolist())),
+            key=lambda part: len(wanted & set(term_keys(part.terms).tolist())),
         )
         return f"… {best.text} …"

@@ -266,6 +266,14 @@ class Memory(TenantModel, Wording):
             del times[min(range(1, len(times)), key=lambda place: times[place] - times[place - 1])]
         self.repeats, self.repeated_at = times, max(self.last_said_at, at)
 
+    def stretch_over(self, again: "Memory") -> None:
+        """A repeat can bring its start forward and put off its expiry, and never the reverse."""
+        # A start that a reviewer or a change has set stays.
+        if self.valid_to is None and self.valid_from <= self.occurred_at:
+            self.valid_from = min(self.valid_from, again.valid_from)
+        if self.expires_at:
+            self.expires_at = again.expires_at and max(self.expires_at, again.expires_at)
+
     @property
     def voice(self) -> str:
         """Who said a message, as a transcript would put it."""

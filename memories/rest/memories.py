@@ -3,16 +3,16 @@ from uuid import UUID
 from pydantic import Field
 
 from memories import access, oversight
-from memories.actions import delete, edit, reading, remember, versions
-from memories.api.memories import VersionOut
+from memories.actions import delete, edit, reading, remember
+from memories.api.memories import VersionOut, page_of_versions, version_out
 from memories.inputs import MemoryChanges, NewMemory
-from memories.models import Kind, MemoryVersion, State, Tier
+from memories.models import Kind, State, Tier
 from memories.records import MemoryRecord
 from memories.rest.places import PlaceQuery, Target
 from memories.rest.showing import note_shown, one_shown, page_shown
 from tenants.access import require_manager
 from tenants.actors import Actor
-from tenants.api.paging import Page, PageQuery, page_of
+from tenants.api.paging import Page, PageQuery
 from tenants.inputs import Identifier
 from tenants.models import Permission
 from tenants.rest.routing import Routes
@@ -78,18 +78,10 @@ def delete_memory(actor: Actor, memory_id: UUID) -> None:
 @routes.get("memories/<uuid:memory_id>/versions/")
 def list_versions(actor: Actor, memory_id: UUID, query: PageQuery) -> Page[VersionOut]:
     """Oldest first, up to the current one."""
-
-    def present(version: MemoryVersion) -> VersionOut:
-        space = actor.space(version.space_id)
-        fields = {"scope": space.scope, "group": space.group, "occurred_at": version.said_at}
-        return VersionOut.model_validate(vars(version) | fields)
-
     memory = access.memory_for(actor, memory_id, Permission.READ)
-    page, cursor = page_of(access.versions(actor, memory), query, ("version",))
-    if memory.version == 1 or memory.state == State.CLEARED:
-        page, cursor = [versions.first(memory)], None
+    page, cursor = page_of_versions(actor, memory, query)
     reading.record_versions(memory, page, actor=actor)
-    return Page(results=[present(each) for each in page], next=cursor)
+    return Page(results=[version_out(each, actor) for each in page], next=cursor)
 
 
 @routes.get("memories/<uuid:memory_id>/sources/")

@@ -13,6 +13,7 @@ from django.conf import settings
 from opensearchpy import OpenSearch, helpers
 
 from memories.access import SearchReach
+from memories.text import term_keys
 from tenants import sql
 from tenants.projections import Document
 
@@ -55,7 +56,7 @@ def documents(keys: Sequence[UUID]) -> dict[UUID, Document]:
         key: {
             "space": str(space),
             "about": str(subject or (_TALK if is_talk else _KNOWLEDGE)),
-            "terms": [str(term) for term in np.unique(np.frombuffer(terms, "<u4"))],
+            "terms": [str(term) for term in np.unique(term_keys(terms))],
         }
         for key, space, subject, is_talk, terms in sql.rows(_DOCUMENTS, [list(keys)])
     }

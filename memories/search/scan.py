@@ -21,6 +21,7 @@ from memories.models.search import FEATURES
 from memories.ranking import Candidates, Population
 from memories.ranking.candidates import Flags, Integers, is_among
 from memories.search.eligibility import Eligibility
+from memories.text import term_keys
 from tenants.actors import TenantInfo
 from tenants.rls import tenant_rows
 
@@ -155,7 +156,7 @@ def _unpack(features: bytes | None, terms: bytes, eligible: bytes, cosines: byte
     lifecycle = {name: columns.pop(name) for name in _LIFECYCLE}
     candidates = Candidates(
         memory=ids[:, 1].astype(np.int64),  # the low half of a UUIDv7 is random
-        terms=np.frombuffer(terms, "<u4"),
+        terms=term_keys(terms),
         eligible=np.frombuffer(eligible, np.bool_),
         cosine=np.frombuffer(cosines, ">f8").astype(np.float32),
         **columns,

@@ -6,7 +6,9 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import accumulate
 
+import numpy as np
 import regex
+from numpy.typing import NDArray
 
 from memories.text.terms import UNSPACED, terms_of
 from memories.text.traits import traits_of
@@ -34,6 +36,11 @@ class Part:
 def analyse(content: str) -> list[Part]:
     """A memory's parts: always at least one, and overlapping when there are more."""
     return [_part(text) for text in _cut(_BLANKS.sub("\n", content.strip()))]
+
+
+def term_keys(terms: bytes) -> NDArray[np.uint32]:
+    """Unpack a part's `terms`, or those of many parts end to end."""
+    return np.frombuffer(terms, "<u4")
 
 
 def _part(text: str) -> Part:

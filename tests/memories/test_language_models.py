@@ -50,9 +50,9 @@ def error(status, message=f"{TEXT} {KEY}", **fields):
     return Reply(status, {"error": {"message": message, **fields}})
 
 
-def test_with_no_model_there_is_none(cast):
+def test_with_no_model_the_parser_extracts(cast, parser):
     assert model_for(cast.operator) is None
-    assert extractor_for(cast.operator) is None
+    assert extractor_for(cast.operator).name == parser.name
 
 
 def test_litellm_is_not_imported_until_a_call():
