@@ -13,16 +13,9 @@ from memories import embedders
 from memories.embedders import DEFAULT_EMBEDDER, EmbedderUnavailable, files, remote
 from memories.embedders.scale import measure_scale
 from memories.text import Script
-from tests.model_server import ModelServer, Reply, vectors_reply
+from tests.model_server import Reply, vectors_reply
 
 AWKWARD = ["", " \n", "?", "🎉", "\x00", "\ud800", "猫", "word " * 5000, "x" * 20_000]
-
-
-@pytest.fixture
-def server(monkeypatch):
-    with ModelServer() as server:
-        server.point_litellm_here(monkeypatch)
-        yield server
 
 
 @pytest.fixture(scope="module")
@@ -47,7 +40,7 @@ def fill(default_model):
 @pytest.fixture(params=[DEFAULT_EMBEDDER, "fast", "remote"])
 def embedder(request, default_model):
     if request.param == "remote":
-        return embedders.load(request.getfixturevalue("server").embedder_name)
+        return embedders.load(request.getfixturevalue("provider").embedder_name)
     return embedders.load(request.param)
 
 
@@ -161,11 +154,11 @@ class TestLocalModels:
         first, mean = (embedders.load(n).embed_query("green tea") for n in (name, DEFAULT_EMBEDDER))
         assert 0 < first @ mean < 0.95
 
-    def test_a_hub_that_fails_is_reported(self, server, tmp_path):
+    def test_a_hub_that_fails_is_reported(self, provider, tmp_path):
         # In a process of its own, since the hub's client reads its address at import.
         result = subprocess.run(
             [sys.executable, "-c", "from memories import embedders; embedders.fetch('no/model')"],
-            env=os.environ | {"HF_ENDPOINT": server.url, "HF_HOME": str(tmp_path)},
+            env=os.environ | {"HF_ENDPOINT": provider.url, "HF_HOME": str(tmp_path)},
             capture_output=True,
             text=True,
         )
@@ -197,48 +190,48 @@ class TestRemoteModels:
             vectors_reply([["a"], ["b"]]),
         ],
     )
-    def test_a_bad_reply_is_one_failure_that_quotes_nothing(self, server, reply):
-        server.script.append(reply)
+    def test_a_bad_reply_is_one_failure_that_quotes_nothing(self, provider, reply):
+        provider.script.append(reply)
         with pytest.raises(EmbedderUnavailable) as failure:
-            embedders.load(server.embedder_name).embed_texts(["secret text", "more"])
+            embedders.load(provider.embedder_name).embed_texts(["secret text", "more"])
         assert "secret" not in str(failure.value)
-        assert len(server.requests) == 1
+        assert len(provider.requests) == 1
 
-    def test_a_silent_provider_times_out(self, server, monkeypatch):
+    def test_a_silent_provider_times_out(self, provider, monkeypatch):
         monkeypatch.setattr(remote, "QUERY_TIMEOUT_SECONDS", 0.2)
-        server.script.append(Reply(hang=True))
+        provider.script.append(Reply(hang=True))
         with pytest.raises(EmbedderUnavailable, match="Timeout"):
-            embedders.load(server.embedder_name).embed_query("anyone there?")
+            embedders.load(provider.embedder_name).embed_query("anyone there?")
 
-    def test_vectors_are_put_back_in_order(self, server):
-        server.script.append(vectors_reply([[0.0, 2.0], [3.0, 0.0]], indexes=[1, 0]))
-        rows = embedders.load(server.embedder_name).embed_texts(["first", "second"])
+    def test_vectors_are_put_back_in_order(self, provider):
+        provider.script.append(vectors_reply([[0.0, 2.0], [3.0, 0.0]], indexes=[1, 0]))
+        rows = embedders.load(provider.embedder_name).embed_texts(["first", "second"])
         assert rows.tolist() == [[1, 0], [0, 1]]
 
-    def test_a_change_of_width_is_refused(self, server):
-        embedder = embedders.load(server.embedder_name)
+    def test_a_change_of_width_is_refused(self, provider):
+        embedder = embedders.load(provider.embedder_name)
         embedder.embed_texts(["before"])
-        server.width = 8
+        provider.width = 8
         with pytest.raises(EmbedderUnavailable, match="width"):
             embedder.embed_texts(["after"])
 
-    def test_many_texts_go_in_batches(self, server):
-        assert len(embedders.load(server.embedder_name).embed_texts(["text"] * 150)) == 150
-        assert max(len(request["input"]) for request in server.requests) <= 96
+    def test_many_texts_go_in_batches(self, provider):
+        assert len(embedders.load(provider.embedder_name).embed_texts(["text"] * 150)) == 150
+        assert max(len(request["input"]) for request in provider.requests) <= 96
 
-    def test_queries_leave_a_failed_provider_alone_for_a_while(self, server):
+    def test_queries_leave_a_failed_provider_alone_for_a_while(self, provider):
         now = 0
-        embedder = remote.RemoteEmbedder(server.embedder_name, clock=lambda: now)
-        server.script.append(Reply(503, {}))
+        embedder = remote.RemoteEmbedder(provider.embedder_name, clock=lambda: now)
+        provider.script.append(Reply(503, {}))
         for _ in range(3):
             with pytest.raises(EmbedderUnavailable):
                 embedder.embed_query("hello")
-        assert len(server.requests) == 1
+        assert len(provider.requests) == 1
         now += remote.REST_SECONDS
-        assert embedder.embed_query("hello").shape == (server.width,)
+        assert embedder.embed_query("hello").shape == (provider.width,)
 
-    def test_the_scale_is_at_hand_after_a_query(self, server):
-        embedder = embedders.load(server.embedder_name)
+    def test_the_scale_is_at_hand_after_a_query(self, provider):
+        embedder = embedders.load(provider.embedder_name)
         embedder.embed_query("hello")
-        server.down = True
+        provider.down = True
         assert embedder.scale.of(Script.ENGLISH).width > 0

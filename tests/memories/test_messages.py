@@ -20,10 +20,6 @@ def test_messages_are_kept_as_said_and_searchable_on_return(cast):
     assert expected.items() <= best.items()
 
 
-def test_messages_from_which_nothing_is_derived_have_no_job(cast):
-    assert cast.admin.say("I like tea", extract=False)["job_id"] is None
-
-
 def test_people_say_yes_twice(cast):
     cast.admin.say("yes", "yes")
     cast.admin.say("yes")

@@ -1,9 +1,7 @@
-import json
 import threading
-from io import StringIO
 
 import pytest
-from django.core.management import CommandError, call_command
+from django.core.management import CommandError
 
 from memories import embedder_lock
 from memories.actions import reembed
@@ -15,15 +13,13 @@ from tenants.actions.jobs import retry_failed_jobs
 from tenants.errors import Forbidden
 from tenants.job_runner import MAX_ATTEMPTS
 from tenants.models import Job
-from tests import hub_models
+from tests import commands, hub_models
 from tests.cast import Cast, at_once, later, ok, sql
 from tests.service import eventually
 
 
 def command(cast, *arguments):
-    output = StringIO()
-    call_command("reembed", cast.slug, *arguments, "--json", stdout=output)
-    return json.loads(output.getvalue())
+    return commands.run("reembed", cast.slug, *arguments)
 
 
 def search(cast, query, **fields):

@@ -4,6 +4,8 @@ import pytest
 
 from tests.cast import Cast, ok
 
+pytestmark = pytest.mark.usefixtures("parser")
+
 ADA = {"user_id": "ada"}
 TURNS = {
     "2023-01-10": "I work at Acme and I live in Oslo.",
