@@ -71,7 +71,7 @@ class MergeEntity(RowForm[Entity]):
 
     def offer_candidates(self, name: str) -> None:
         """Only those that it can merge with: of its own space and subject, and tags for a tag."""
-        name = name.replace("\0", "").strip()[:MOST_CHARACTERS]
+        name = name.strip()[:MOST_CHARACTERS]
         is_tag = self.row.type == EntityType.TAG
         rows = scene.matching([self.row.subgraph_id], name, EntityType.TAG if is_tag else None)
         rows = rows.exclude(id=self.row.id)

@@ -7,7 +7,7 @@ from typing import Any
 from uuid import UUID
 
 from django.db.models import QuerySet
-from django.http import Http404, HttpRequest, HttpResponse, JsonResponse
+from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.template.response import TemplateResponse
 from django.urls import URLPattern
 
@@ -16,13 +16,13 @@ from graph.actions import reading
 from graph.admin import forms, panels
 from graph.models import Entity, Relation
 from graph.traversal.scene import SceneQuery, scene
-from tenants import limits
 from tenants.access import require
 from tenants.actors import Actor
 from tenants.admin.forms import Done, RowForm
 from tenants.admin.page import Menu, Page
+from tenants.admin.sent import linked_id, posted, text_to_find
 from tenants.admin.visits import actor_of
-from tenants.errors import Invalid, Problem
+from tenants.errors import Invalid
 from tenants.inputs import checked
 from tenants.models import Capability, Permission, Subject
 
@@ -67,12 +67,12 @@ class GraphPage(Page):
 
     def view(self, request: HttpRequest) -> HttpResponse:
         actor = actor_of(request)
-        entity_id = _id_in(request, "entity")
+        entity_id = linked_id(request, "entity")
         if entity_id:
             subject = access.entity_for(actor, entity_id, Permission.READ).subgraph.subject
         elif request.GET.get("subject") == NOBODY:
             subject = None
-        elif subject_id := _id_in(request, "subject"):
+        elif subject_id := linked_id(request, "subject"):
             subject = access.subject_for(actor, subject_id)
         else:
             subject = _newest(actor).first()
@@ -97,7 +97,7 @@ class GraphPage(Page):
         return HttpResponse(found.model_dump_json(), "application/json")
 
     def subjects(self, request: HttpRequest) -> HttpResponse:
-        part = request.GET.get("find", "").replace("\0", "")[: limits.IDENTIFIER_CHARACTERS]
+        part = text_to_find(request.GET)
         found = list(
             _newest(actor_of(request)).filter(name__icontains=part)[: _SUBJECTS_AT_ONCE + 1]
         )
@@ -126,7 +126,7 @@ class GraphPage(Page):
     def memories(self, part: _Part, request: HttpRequest, row_id: UUID) -> HttpResponse:
         actor = actor_of(request)
         row = part.find(actor, row_id, Permission.READ)
-        context = panels.memories_behind(row, _id_in(request, "before"), actor)
+        context = panels.memories_behind(row, linked_id(request, "before"), actor)
         context["memories_url"] = request.path
         return TemplateResponse(request, "console/graph_memories.html", context)
 
@@ -137,28 +137,15 @@ class GraphPage(Page):
         actor = actor_of(request)
         require(actor, Capability.WRITE)
         row = part.find(actor, row_id, Permission.READ)
-        form = form_class(request.POST if request.method == "POST" else None, row=row, actor=actor)
-        if form.is_valid():
-            try:
-                done = form.perform()
-            except Problem as problem:
-                form.refuse(problem)
-            else:
-                assert isinstance(done, Done)
-                chosen = done.row and {"kind": part.name, "id": done.row.pk}
-                return JsonResponse({"message": done.message, "select": chosen})
+        form = form_class(posted(request), row=row, actor=actor)
+        if isinstance(done := form.submit(), Done):
+            chosen = done.row and {"kind": part.name, "id": done.row.pk}
+            return JsonResponse({"message": done.message, "select": chosen})
         if isinstance(form, forms.MergeEntity):
-            form.offer_candidates((form.data or request.GET).get("find", ""))
+            form.offer_candidates(text_to_find(form.data or request.GET))
         context = {"form": form, **panels.describe(row, actor)}
         return TemplateResponse(request, "console/graph_form.html", context)
 
 
 def _newest(actor: Actor) -> QuerySet[Subject]:
     return access.subjects_with_graphs(actor).order_by("-id")
-
-
-def _id_in(request: HttpRequest, name: str) -> UUID | None:
-    try:
-        return UUID(request.GET[name]) if request.GET.get(name) else None
-    except ValueError:
-        raise Http404 from None

@@ -8,7 +8,8 @@ from memories.admin.spaces import space_choices
 from memories.models import Kind, State
 from tenants import clock
 from tenants.actors import Actor
-from tenants.admin.filters import ChoiceFilter, TypedFilter, YesOrNoFilter, as_id
+from tenants.admin.filters import ChoiceFilter, TypedFilter, YesOrNoFilter
+from tenants.admin.sent import as_id
 from tenants.models import Permission, SubjectKind
 
 SUPERSEDED = "superseded"

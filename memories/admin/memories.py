@@ -23,9 +23,9 @@ from memories.admin.story import story
 from memories.models import Memory
 from tenants.actors import Actor
 from tenants.admin.display import ago, code, link, links, page_of, shortened, when
-from tenants.admin.filters import as_id
 from tenants.admin.page import Menu
 from tenants.admin.section import Section
+from tenants.admin.sent import as_id
 from tenants.admin.site import opens_own_transactions
 from tenants.admin.visits import actor_of
 from tenants.rls import tenant_transaction

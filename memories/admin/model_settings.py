@@ -13,7 +13,6 @@ from unfold import widgets
 from memories.actions import model_trials
 from tenants import access
 from tenants.actions import own_model
-from tenants.actors import Actor
 from tenants.admin import fields
 from tenants.admin.display import code
 from tenants.admin.forms import ConsoleForm, Done
@@ -23,7 +22,6 @@ from tenants.admin.visits import actor_of
 from tenants.errors import Forbidden
 from tenants.limits import URL_CHARACTERS
 from tenants.model_choice import INSTRUCTION_CHARACTERS
-from tenants.rls import tenant_transaction
 
 _KEY_CHARACTERS = 1_000
 
@@ -125,9 +123,7 @@ _FORMS: dict[str, type[ConsoleForm]] = {
 
 class ModelsPage(Page):
     slug, heading, icon = "models", "Models", "memory"
-
-    def is_open_to(self, actor: Actor) -> bool:
-        return actor.manages_tenant
+    is_for_managers = True
 
     def more_urls(self) -> list[URLPattern]:
         return [self.route(f"{name}/", self._view_of(form), name) for name, form in _FORMS.items()]
@@ -156,9 +152,7 @@ class ModelsPage(Page):
     def _view_of(self, form_class: type[ConsoleForm]) -> Callable[[HttpRequest], HttpResponse]:
         @opens_own_transactions
         def view(request: HttpRequest) -> HttpResponse:
-            actor = actor_of(request)
-            with tenant_transaction(actor.tenant.id):
-                form = form_class(request.POST if request.method == "POST" else None, actor=actor)
+            form = form_class.from_request(request)
             if isinstance(outcome := form.submit(), Done):
                 messages.success(request, outcome.message)
                 return redirect(self.url())

@@ -6,17 +6,16 @@ from functools import wraps
 from uuid import UUID
 
 from django.http import (
-    Http404,
     HttpRequest,
     HttpResponse,
     HttpResponseBase,
-    HttpResponseNotAllowed,
     JsonResponse,
     StreamingHttpResponse,
 )
 from django.template.loader import render_to_string
 from django.template.response import TemplateResponse
 from django.urls import URLPattern
+from django.views.decorators.http import require_POST
 from pydantic_core import to_json
 
 from memories.admin import playground_chat, playground_search
@@ -25,7 +24,9 @@ from memories.admin.playground_search import Acting, SearchForm
 from memories.models import Kind
 from tenants import access, limits
 from tenants.actors import Actor
+from tenants.admin.forms import SWITCHED_TENANT
 from tenants.admin.page import Menu, Page
+from tenants.admin.sent import linked_id, text_to_find
 from tenants.admin.site import opens_own_transactions
 from tenants.admin.visits import actor_of
 from tenants.errors import Conflict, Invalid, Problem
@@ -40,9 +41,7 @@ _JOBS_OF_AN_EXCHANGE = 2
 
 class PlaygroundPage(Page):
     slug, heading, icon, menu = "playground", "Playground", "science", Menu.WORK
-
-    def is_open_to(self, actor: Actor) -> bool:
-        return actor.manages_tenant
+    is_for_managers = True
 
     def more_urls(self) -> list[URLPattern]:
         return [
@@ -71,27 +70,23 @@ class PlaygroundPage(Page):
 
 def _linked_user(request: HttpRequest, actor: Actor) -> str:
     """There is no default: a trial chat would end up among some real customer's memories."""
-    if not request.GET.get("subject"):
+    if (subject_id := linked_id(request, "subject")) is None:
         return ""
-    try:
-        rows = access.subjects(actor, SubjectKind.USER).filter(id=UUID(request.GET["subject"]))
-    except ValueError:
-        raise Http404 from None
+    rows = access.subjects(actor, SubjectKind.USER).filter(id=subject_id)
     return access.one(rows, "There is no such end user.").name or ""
 
 
 def users(request: HttpRequest) -> HttpResponse:
-    part = request.GET.get("find", "").replace("\0", "")[: limits.IDENTIFIER_CHARACTERS]
+    part = text_to_find(request.GET)
     rows = access.subjects(actor_of(request), SubjectKind.USER).filter(name__icontains=part)
     names = rows.order_by("-id").values_list("name", flat=True)[:_USERS_OFFERED]
     return JsonResponse({"users": list(names)})
 
 
 @opens_own_transactions
+@require_POST
 def search(request: HttpRequest) -> HttpResponse:
     """A POST, since a query is an end user's text, and addresses are logged."""
-    if request.method != "POST":
-        return HttpResponseNotAllowed(["POST"])
     form = SearchForm(request.POST)
     actor = _stand_in(form, request)
     context = playground_search.run(form.options(), actor=actor)
@@ -99,10 +94,9 @@ def search(request: HttpRequest) -> HttpResponse:
 
 
 @opens_own_transactions
+@require_POST
 def chat(request: HttpRequest) -> HttpResponseBase:
     """Answers with one JSON object on each line, as the reply is written."""
-    if request.method != "POST":
-        return HttpResponseNotAllowed(["POST"])
     form = ChatForm(request.POST)
     actor = _stand_in(form, request)
     said = form.cleaned_data
@@ -130,7 +124,7 @@ def _stand_in(form: Acting, request: HttpRequest) -> StandIn:
         raise Invalid(str(errors[0]), field=str(form[name].label))
     person = actor_of(request)
     if form.cleaned_data["tenant"] != person.tenant.id:
-        raise Conflict("You have switched tenant since this page was opened. Open it again.")
+        raise Conflict(SWITCHED_TENANT)
     return stand_in_for(form.cleaned_data["agent"], actor=person)
 
 

@@ -13,7 +13,7 @@ from memories.models import Kind, Memory, State
 from memories.search import SearchRequest, search
 from tenants import limits
 from tenants.actors import Actor
-from tenants.admin.filters import as_id
+from tenants.admin.sent import as_id
 from tenants.errors import Invalid
 from tenants.inputs import checked
 from tenants.models import SubjectKind

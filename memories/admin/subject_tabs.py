@@ -21,8 +21,8 @@ from memories.models.memory import STATEMENT_KINDS
 from tenants.access import SubjectName, one
 from tenants.actors import Actor
 from tenants.admin.display import ago, badge, links, local, when
-from tenants.admin.filters import as_id
 from tenants.admin.paging import leaf_of
+from tenants.admin.sent import as_id
 from tenants.models import Subject, SubjectKind
 from tenants.oversight import reads_every_space
 

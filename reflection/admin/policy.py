@@ -25,10 +25,8 @@ from tenants.admin.display import local
 from tenants.admin.forms import ConsoleForm, Done, ShownOnce
 from tenants.admin.page import Page
 from tenants.admin.site import opens_own_transactions
-from tenants.admin.visits import actor_of
 from tenants.errors import Problem
 from tenants.inputs import checked
-from tenants.rls import tenant_transaction
 
 _MONTH = timedelta(days=365) / 12
 # By months from now. The chart runs as far as the last.
@@ -104,22 +102,18 @@ class PolicyForm(ConsoleForm):
 
 class PolicyPage(Page):
     slug, heading, icon = "policy", "Forgetting", "hourglass_empty"
-
-    def is_open_to(self, actor: Actor) -> bool:
-        return actor.manages_tenant
+    is_for_managers = True
 
     @opens_own_transactions
     def view(self, request: HttpRequest) -> HttpResponse:
-        actor = actor_of(request)
-        with tenant_transaction(actor.tenant.id):
-            form = PolicyForm(request.POST if request.method == "POST" else None, actor=actor)
+        form = PolicyForm.from_request(request)
         match form.submit():
             case Done(message):
                 messages.success(request, message)
                 return redirect(self.url())
             case ShownOnce(template, context):
                 return self.render(request, template, {"form": form, **context})
-        return self.render(request, "console/policy.html", {"form": form, **_outlook(actor)})
+        return self.render(request, "console/policy.html", {"form": form, **_outlook(form.actor)})
 
 
 def _written(value: float) -> str:

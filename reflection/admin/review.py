@@ -22,10 +22,10 @@ from reflection.models import Conflict
 from tenants import clock, errors
 from tenants.actors import Actor
 from tenants.admin.display import count_up_to
-from tenants.admin.filters import as_id
 from tenants.admin.page import Menu
 from tenants.admin.paging import leaf_of
 from tenants.admin.section import Section
+from tenants.admin.sent import as_id
 from tenants.admin.site import opens_own_transactions
 from tenants.admin.visits import actor_of
 from tenants.errors import Invalid, Problem

@@ -19,8 +19,8 @@ from reflection.admin.review_words import OUTCOMES
 from reflection.decisions import Decision, Note
 from reflection.models import Outcome
 from tenants.actors import Actor
-from tenants.admin.filters import as_id
 from tenants.admin.forms import database_refusal
+from tenants.admin.sent import as_id
 from tenants.errors import Invalid, Problem
 from tenants.inputs import checked
 from tenants.rls import tenant_transaction

@@ -82,9 +82,7 @@ class ScheduleForm(ConsoleForm):
 
 class SchedulesPage(Page):
     slug, heading, icon = "schedules", "Schedules", "schedule"
-
-    def is_open_to(self, actor: Actor) -> bool:
-        return actor.manages_tenant
+    is_for_managers = True
 
     @opens_own_transactions
     def view(self, request: HttpRequest) -> HttpResponse:

@@ -17,13 +17,19 @@ from tenants import authentication, logins
 from tenants.actions import people
 from tenants.admin import visits
 from tenants.admin.entry import NEW_PASSWORD_HELP
-from tenants.admin.site import CONTENT_SECURITY_POLICY, ConsoleSite
+from tenants.admin.sent import posted
+from tenants.admin.site import ConsoleSite
 from tenants.errors import Problem, Suspended, Unauthenticated
 from tenants.models import Membership, User
 
 _PASSWORD_BACKEND = "django.contrib.auth.backends.ModelBackend"
 # A suspended tenant's people may still come and go.
 _OPEN_WHEN_SUSPENDED = {"login", "logout", "switch_tenant", "leave", "jsi18n"}
+# Unfold's Alpine evaluates its attributes, and its theme is an inline style.
+_CONTENT_SECURITY_POLICY = (
+    "default-src 'self'; script-src 'self' 'unsafe-eval'; style-src 'self' 'unsafe-inline'; "
+    "img-src 'self' data:; base-uri 'none'; form-action 'self'; frame-ancestors 'none'"
+)
 
 
 def page(
@@ -82,7 +88,7 @@ class JoinForm(forms.Form):
     """Whoever follows a link gives the password of that address's login, or chooses one."""
 
     def __init__(self, request: HttpRequest, email: str, *, was_mailed: bool = True) -> None:
-        super().__init__(request.POST if request.method == "POST" else None)
+        super().__init__(posted(request))
         self.request, self.email, self.was_mailed = request, email, was_mailed
         self.has_login = User.objects.filter(email=email).exists()
         if was_mailed and self.has_login:
@@ -116,7 +122,7 @@ class JoinForm(forms.Form):
 
 
 class ConsoleGate:
-    """Middleware: closes a suspended tenant's console, and gives its way in the same policy."""
+    """Middleware: gives all of /admin/ its headers, and closes a suspended tenant's console."""
 
     def __init__(self, get_response: Callable[[HttpRequest], HttpResponseBase]) -> None:
         self.get_response = get_response
@@ -124,7 +130,7 @@ class ConsoleGate:
     def __call__(self, request: HttpRequest) -> HttpResponseBase:
         response = self.get_response(request)
         if request.path_info.startswith("/admin/"):
-            response.headers.setdefault("Content-Security-Policy", CONTENT_SECURITY_POLICY)
+            response.headers.setdefault("Content-Security-Policy", _CONTENT_SECURITY_POLICY)
             if not response.has_header("Cache-Control"):
                 add_never_cache_headers(response)
         return response

@@ -8,9 +8,10 @@ from django.utils.html import format_html
 from tenants import oversight
 from tenants.actors import Actor
 from tenants.admin.display import as_json, code, excerpt, link, local, shortened
-from tenants.admin.filters import ByPeriod, ChoiceFilter, TypedFilter, as_id
+from tenants.admin.filters import ByPeriod, ChoiceFilter, TypedFilter
 from tenants.admin.page import Menu
 from tenants.admin.section import Section
+from tenants.admin.sent import as_id
 from tenants.models import ActorKind, AuditEntry
 
 _NAME_CHARACTERS = 36
@@ -83,6 +84,7 @@ class ByTarget(TypedFilter):
 
 class AuditSection(Section[AuditEntry]):
     icon = "receipt_long"
+    is_for_managers = True
     menu = Menu.ACTIVITY
     heading = "Audit log"
     summary = "Who changed what, and who read what is private. It holds ids, never users' text."
@@ -92,9 +94,6 @@ class AuditSection(Section[AuditEntry]):
     sortable_by = ["time"]
     search_fields = ["action", "actor_name"]
     search_help_text = "Search by action, agent or e-mail address"
-
-    def is_open_to(self, actor: Actor) -> bool:
-        return actor.manages_tenant
 
     def rows(self, actor: Actor) -> QuerySet[AuditEntry]:
         return oversight.audit_entries(actor)

@@ -63,6 +63,7 @@ class ByEvent(ChoiceFilter):
 
 class DeliverySection(WatchedSection[Delivery]):
     icon = "outbox"
+    is_for_managers = True
     menu = Menu.ACTIVITY
     heading = "Deliveries"
     summary = (
@@ -75,9 +76,6 @@ class DeliverySection(WatchedSection[Delivery]):
     list_display = ["event", "to", "state", "last_result", "tries", "happened"]
     ordering = ["-id"]
     sortable_by = ["happened"]
-
-    def is_open_to(self, actor: Actor) -> bool:
-        return actor.manages_tenant
 
     def rows(self, actor: Actor) -> QuerySet[Delivery]:
         return webhook_access.deliveries(actor)

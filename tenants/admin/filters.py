@@ -2,7 +2,6 @@
 
 from datetime import timedelta
 from typing import Any, ClassVar
-from uuid import UUID
 
 from django.contrib.admin import SimpleListFilter
 from django.db.models import Choices, Q, QuerySet
@@ -93,10 +92,3 @@ class ByPeriod(ChoiceFilter):
 
     def condition(self, value: str) -> Q:
         return Q(created_at__gte=clock.now() - timedelta(hours=int(value)))
-
-
-def as_id(text: str | None) -> UUID | None:
-    try:
-        return UUID((text or "").strip())
-    except ValueError:
-        return None

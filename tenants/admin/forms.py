@@ -2,21 +2,25 @@
 
 import logging
 from dataclasses import dataclass
-from typing import Any, ClassVar, Generic, TypeVar
+from typing import Any, ClassVar, Generic, Self, TypeVar
 
 from django import forms
 from django.db import DatabaseError
 from django.db.models import Model
-from django.http import QueryDict
+from django.http import HttpRequest, QueryDict
 from django.utils.datastructures import MultiValueDict
 
 from tenants.actors import Actor
+from tenants.admin.sent import posted
+from tenants.admin.visits import actor_of
 from tenants.errors import Problem, Unavailable
 from tenants.rls import tenant_transaction
 
 logger = logging.getLogger(__name__)
 
 M = TypeVar("M", bound=Model)
+
+SWITCHED_TENANT = "You have switched tenant since this page was opened. Open it again."
 
 
 @dataclass(frozen=True)
@@ -64,6 +68,12 @@ class ConsoleForm(forms.Form):
         self.prepare()
 
     @classmethod
+    def from_request(cls, request: HttpRequest) -> Self:
+        actor = actor_of(request)
+        with tenant_transaction(actor.tenant.id):
+            return cls(posted(request), request.FILES or None, actor=actor)
+
+    @classmethod
     def is_open_to(cls, actor: Actor) -> bool:
         return actor.manages_tenant
 
@@ -89,9 +99,7 @@ class ConsoleForm(forms.Form):
 
     def clean_tenant(self) -> None:
         if self.cleaned_data["tenant"] != self.actor.tenant.id:
-            raise forms.ValidationError(
-                "You have switched tenant since this page was opened. Open it again."
-            )
+            raise forms.ValidationError(SWITCHED_TENANT)
 
     def refuse(self, problem: Problem) -> None:
         name = (problem.field or "").partition(".")[0]

@@ -68,6 +68,7 @@ class ByKind(ChoiceFilter):
 
 class JobSection(WatchedSection[Job]):
     icon = "manufacturing"
+    is_for_managers = True
     menu = Menu.ACTIVITY
     summary = f"Work in the background. A finished job is kept for {JOBS_KEPT_FOR.days} days."
     when_empty = "Analysis, documents, reflection and erasure all run as jobs."
@@ -78,9 +79,6 @@ class JobSection(WatchedSection[Job]):
     list_display = ["job", "state", "fault", "attempts", "asked_by", "created", "finished"]
     ordering = ["-id"]
     sortable_by = ["created"]
-
-    def is_open_to(self, actor: Actor) -> bool:
-        return actor.manages_tenant
 
     def rows(self, actor: Actor) -> QuerySet[Job]:
         return oversight.jobs(actor).select_related("agent")

@@ -133,6 +133,7 @@ class ByAgent(ChoiceFilter):
 
 class KeySection(Section[ApiKey]):
     icon = "key"
+    is_for_managers = True
     summary = "What agents present to the API."
     add_form = AddKey
     row_forms = {"rotate": RotateKey, "revoke": RevokeKey}
@@ -142,9 +143,6 @@ class KeySection(Section[ApiKey]):
     sortable_by = ["name", "expires", "last_used"]
     search_fields = ["prefix", "name", "agent__name"]
     search_help_text = "Search by prefix, name or agent"
-
-    def is_open_to(self, actor: Actor) -> bool:
-        return actor.manages_tenant
 
     def rows(self, actor: Actor) -> QuerySet[ApiKey]:
         return access.keys(actor).select_related("agent", "pinned_user")

@@ -27,9 +27,17 @@ class Menu(Enum):
 class Entry:
     icon: ClassVar[str]
     menu: ClassVar[Menu] = Menu.SETTINGS
+    # Open to owners and admins alone.
+    is_for_managers: ClassVar[bool] = False
 
     def is_open_to(self, actor: Actor) -> bool:
-        return True
+        return actor.manages_tenant or not self.is_for_managers
+
+    def admit(self, request: HttpRequest, form_class: type[ConsoleForm] | None = None) -> None:
+        """Comes before a row is looked for, so that the refusal says nothing of its id."""
+        actor = actor_of(request)
+        if not self.is_open_to(actor) or (form_class and not form_class.is_open_to(actor)):
+            raise Forbidden(f"The role '{actor.role}' may not do this. Ask an owner or an admin.")
 
     def badge(self, actor: Actor) -> str:
         """A count to show beside it in the navigation."""
@@ -56,7 +64,7 @@ class Page(Entry):
         return [self.route("", self.view), *self.more_urls()]
 
     def route(self, pattern: str, view: "View", name: str = "") -> URLPattern:
-        guarded = self.admin_site.admin_view(view, admit=self._admit)
+        guarded = self.admin_site.admin_view(view, admit=self.admit)
         return path(f"{self.slug}/{pattern}", guarded, name=self._route_name(name))
 
     def url(self, name: str = "", *arguments: object) -> str:
@@ -69,10 +77,6 @@ class Page(Entry):
         crumbs = [(self.heading, self.url())]
         context = {"title": form.title, "form": form, "back": self.url(), "crumbs": crumbs}
         return self.render(request, "console/form.html", context)
-
-    def _admit(self, request: HttpRequest) -> None:
-        if not self.is_open_to(actor := actor_of(request)):
-            raise Forbidden(f"The role '{actor.role}' may not do this. Ask an owner or an admin.")
 
     def _route_name(self, name: str) -> str:
         return f"{self.slug}_{name}" if name else self.slug

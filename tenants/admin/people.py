@@ -5,8 +5,8 @@ from typing import TypeVar
 from uuid import UUID
 
 from django import forms
-from django.contrib import auth, messages
-from django.http import HttpRequest, HttpResponse, QueryDict
+from django.contrib import messages
+from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.urls import URLPattern, path, reverse
 from unfold.widgets import UnfoldAdminRadioSelectWidget
@@ -17,6 +17,7 @@ from tenants.actors import Actor
 from tenants.admin import accounts, display, fields, visits
 from tenants.admin.forms import ConsoleForm, Done, RowForm, ShownOnce
 from tenants.admin.page import Menu, Page
+from tenants.admin.sent import posted
 from tenants.admin.site import opens_own_transactions
 from tenants.models import Invitation, Membership, Role
 from tenants.rls import tenant_transaction
@@ -132,9 +133,7 @@ class Leave(ConsoleForm):
 
 class PeoplePage(Page):
     slug, heading, icon, menu = "people", "People", "badge", Menu.SETTINGS
-
-    def is_open_to(self, actor: Actor) -> bool:
-        return actor.manages_tenant
+    is_for_managers = True
 
     def more_urls(self) -> list[URLPattern]:
         return [
@@ -178,7 +177,7 @@ class PeoplePage(Page):
 
     @opens_own_transactions
     def invite(self, request: HttpRequest) -> HttpResponse:
-        return self._form(request, Invite(_sent(request), actor=visits.actor_of(request)))
+        return self._form(request, Invite.from_request(request))
 
     @opens_own_transactions
     def change_role(self, request: HttpRequest, person_id: UUID) -> HttpResponse:
@@ -198,7 +197,7 @@ class PeoplePage(Page):
 
     @opens_own_transactions
     def leave(self, request: HttpRequest) -> HttpResponse:
-        return self._form(request, Leave(_sent(request), actor=visits.actor_of(request)))
+        return self._form(request, Leave.from_request(request))
 
     def _row_form(
         self,
@@ -211,7 +210,7 @@ class PeoplePage(Page):
         with tenant_transaction(actor.tenant.id):
             row = find(actor, row_id)
         access.require_charge_of(actor, Role(row.role))
-        return self._form(request, form_class(_sent(request), row=row, actor=actor))
+        return self._form(request, form_class(posted(request), row=row, actor=actor))
 
     def _form(self, request: HttpRequest, form: ConsoleForm) -> HttpResponse:
         match form.submit():
@@ -219,9 +218,7 @@ class PeoplePage(Page):
                 return self.render(request, template, context)
             case Done(message):
                 # The change may have been to the person's own role.
-                visits.forget(request)
-                if visits.find(request) is None:
-                    auth.logout(request)
+                visits.renew(request)
                 messages.success(request, message)
                 return redirect(self._way_back(request))
         context = {"title": form.title, "form": form, "back": self._way_back(request)}
@@ -231,7 +228,3 @@ class PeoplePage(Page):
         if (visit := visits.find(request)) is None:
             return reverse("admin:login")
         return self.url() if self.is_open_to(visit.actor) else reverse("admin:index")
-
-
-def _sent(request: HttpRequest) -> QueryDict | None:
-    return request.POST if request.method == "POST" else None

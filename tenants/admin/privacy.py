@@ -1,7 +1,7 @@
 """The Privacy page: retention limits, redaction, and deleting the tenant."""
 
 from django import forms
-from django.contrib import auth, messages
+from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.urls import URLPattern
@@ -10,7 +10,6 @@ from unfold import widgets
 
 from tenants import access, receipts
 from tenants.actions import privacy, tenant_deletion
-from tenants.actors import Actor
 from tenants.admin import accounts, fields, visits
 from tenants.admin.display import code, when
 from tenants.admin.forms import ConsoleForm, Done
@@ -19,7 +18,6 @@ from tenants.admin.site import opens_own_transactions
 from tenants.errors import NotFound
 from tenants.inputs import checked
 from tenants.redaction import Sensitive
-from tenants.rls import tenant_transaction
 
 _KINDS = {
     Sensitive.KEYS: "Keys, tokens and passwords",
@@ -89,9 +87,7 @@ class DeleteTenant(ConsoleForm):
 
 class PrivacyPage(Page):
     slug, heading, icon = "privacy", "Privacy", "shield"
-
-    def is_open_to(self, actor: Actor) -> bool:
-        return actor.manages_tenant
+    is_for_managers = True
 
     def more_urls(self) -> list[URLPattern]:
         return [
@@ -120,16 +116,13 @@ class PrivacyPage(Page):
         tenant_id = visits.actor_of(request).tenant.id
         if page := self._submit(request, DeleteTenant):
             return page
-        visits.forget(request)
-        if visits.find(request) is None:
-            auth.logout(request)
+        visits.renew(request)
         return redirect(receipts.ROUTE, receipts.token(tenant_id))
 
     def _submit(self, request: HttpRequest, form_class: type[ConsoleForm]) -> HttpResponse | None:
         """The form's page, or None once it has gone through."""
-        access.require_owner(actor := visits.actor_of(request))
-        with tenant_transaction(actor.tenant.id):
-            form = form_class(request.POST if request.method == "POST" else None, actor=actor)
+        access.require_owner(visits.actor_of(request))
+        form = form_class.from_request(request)
         if isinstance(outcome := form.submit(), Done):
             messages.success(request, outcome.message)
             return None

@@ -12,7 +12,7 @@ from uuid import UUID
 from django.contrib import messages
 from django.contrib.admin import ShowFacets
 from django.db.models import QuerySet
-from django.http import HttpRequest, HttpResponse, JsonResponse, QueryDict
+from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import redirect
 from django.urls import URLPattern, path, reverse
 from django.utils.text import capfirst
@@ -25,9 +25,9 @@ from tenants.admin.filters import Filter
 from tenants.admin.forms import ConsoleForm, Done, M, RowForm, ShownOnce
 from tenants.admin.listing import Listing
 from tenants.admin.page import Entry
+from tenants.admin.sent import posted
 from tenants.admin.site import ConsoleSite, View, opens_own_transactions
 from tenants.admin.visits import actor_of, find
-from tenants.errors import Forbidden
 from tenants.rls import tenant_transaction
 
 
@@ -76,7 +76,7 @@ class Section(Entry, ModelAdmin, Generic[M]):  # type: ignore[misc]  # Unfold's 
         return reverse(f"admin:{self._route_name(name)}", args=arguments)
 
     def route(self, pattern: str, view: View, name: str, **options: Any) -> URLPattern:
-        guarded = self.admin_site.admin_view(view, admit=self._admit_to_section)
+        guarded = self.admin_site.admin_view(view, admit=self.admit)
         return path(pattern, guarded, options, self._route_name(name))
 
     def get_urls(self) -> list[URLPattern]:
@@ -161,20 +161,20 @@ class Section(Entry, ModelAdmin, Generic[M]):  # type: ignore[misc]  # Unfold's 
 
     @opens_own_transactions
     def add_page(self, request: HttpRequest, form_class: type[ConsoleForm]) -> HttpResponse:
-        actor = self._admit(request, form_class)
-        with tenant_transaction(actor.tenant.id):
-            form = form_class(_submitted(request), request.FILES or None, actor=actor)
+        self.admit(request, form_class)
+        form = form_class.from_request(request)
         return self._submit(request, form) or self._form_page(request, form, self.url("changelist"))
 
     @opens_own_transactions
     def row_form_page(
         self, request: HttpRequest, row_id: UUID, form_class: type[RowForm[M]]
     ) -> HttpResponse:
-        actor = self._admit(request, form_class)
+        self.admit(request, form_class)
+        actor = actor_of(request)
         with tenant_transaction(actor.tenant.id):
             row = self._row(row_id, actor)
             # A refused action may leave its changes on the object that it was given.
-            form = form_class(_submitted(request), row=copy(row), actor=actor)
+            form = form_class(posted(request), row=copy(row), actor=actor)
         if response := self._submit(request, form):
             return response
         with tenant_transaction(actor.tenant.id):
@@ -190,16 +190,6 @@ class Section(Entry, ModelAdmin, Generic[M]):  # type: ignore[misc]  # Unfold's 
                 messages.success(request, message)
                 return redirect(page_of(row) if row else self.url("changelist"))
         return None
-
-    def _admit_to_section(self, request: HttpRequest) -> None:
-        self._admit(request)
-
-    def _admit(self, request: HttpRequest, form_class: type[ConsoleForm] | None = None) -> Actor:
-        """Comes before a row is looked for, so that the refusal says nothing of its id."""
-        actor = actor_of(request)
-        if not self.is_open_to(actor) or (form_class and not form_class.is_open_to(actor)):
-            raise Forbidden(f"The role '{actor.role}' may not do this. Ask an owner or an admin.")
-        return actor
 
     def _row(self, row_id: UUID, actor: Actor) -> M:
         missing = f"There is no {self.opts.verbose_name} with this id that you may see."
@@ -242,7 +232,3 @@ class WatchedSection(Section[M]):
 
 def _manner(form_class: type[RowForm[Any]]) -> str:
     return "instant" if form_class.is_instant else "danger" if form_class.is_destructive else ""
-
-
-def _submitted(request: HttpRequest) -> QueryDict | None:
-    return request.POST if request.method == "POST" else None

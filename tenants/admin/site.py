@@ -20,6 +20,7 @@ from tenants.admin import visits
 from tenants.admin.entry import LoginForm, OwnPasswordForm, SwitchForm
 from tenants.admin.forms import database_refusal
 from tenants.admin.page import Menu, Page
+from tenants.admin.sent import posted
 from tenants.errors import NotFound, Problem
 from tenants.rls import tenant_transaction
 
@@ -29,11 +30,6 @@ V = TypeVar("V", bound=View)
 _OPENS_TRANSACTIONS = "opens_own_transactions"
 # These would find rows by routes of their own, and not through `access`.
 _UNUSED_ROUTES = {"autocomplete", "search", "view_on_site"}
-# Unfold's Alpine evaluates its attributes, and its theme is an inline style.
-CONTENT_SECURITY_POLICY = (
-    "default-src 'self'; script-src 'self' 'unsafe-eval'; style-src 'self' 'unsafe-inline'; "
-    "img-src 'self' data:; base-uri 'none'; form-action 'self'; frame-ancestors 'none'"
-)
 
 
 def opens_own_transactions(view: V) -> V:
@@ -76,7 +72,7 @@ class ConsoleSite(UnfoldAdminSite):
                         admit(request)
                     if not getattr(view, _OPENS_TRANSACTIONS, False):
                         with tenant_transaction(tenant.id):
-                            return _finished(view(request, *args, **kwargs))
+                            return _rendered(view(request, *args, **kwargs))
                     response = view(request, *args, **kwargs)
                 except Http404:
                     response = self._refusal(request, NotFound("There is no such page."))
@@ -85,7 +81,7 @@ class ConsoleSite(UnfoldAdminSite):
                 except OperationalError as error:
                     response = self._refusal(request, database_refusal(error))
                 with tenant_transaction(tenant.id):
-                    return _finished(response)
+                    return _rendered(response)
 
         return cast(V, super().admin_view(as_person, cacheable))
 
@@ -139,20 +135,21 @@ class ConsoleSite(UnfoldAdminSite):
 
     @method_decorator(sensitive_post_parameters())
     def password_change(self, request: HttpRequest, extra_context: Any = None) -> Any:
-        form = OwnPasswordForm(request.user, request.POST if request.method == "POST" else None)
+        form = OwnPasswordForm(request.user, posted(request))
         if form.is_valid():
             auth.update_session_auth_hash(request, form.save())
             messages.success(request, "Your password was changed.")
             return redirect("admin:index")
-        context = {"title": form.title, "form": form, "back": reverse("admin:index")}
-        return self.page(request, "console/form.html", context)
+        return self._form_page(request, form)
 
     def switch_tenant(self, request: HttpRequest) -> HttpResponse:
-        data = request.POST if request.method == "POST" else None
-        form = SwitchForm(data, visit=visits.require(request))
+        form = SwitchForm(posted(request), visit=visits.require(request))
         if form.is_valid():
             visits.choose_tenant(request, form.cleaned_data["tenant"])
             return redirect("admin:index")
+        return self._form_page(request, form)
+
+    def _form_page(self, request: HttpRequest, form: OwnPasswordForm | SwitchForm) -> HttpResponse:
         context = {"title": form.title, "form": form, "back": reverse("admin:index")}
         return self.page(request, "console/form.html", context)
 
@@ -167,9 +164,8 @@ def _link(title: str, icon: str, url: str, request: HttpRequest) -> dict[str, An
     return {"title": title, "icon": icon, "link": url, "active": is_inside or request.path == url}
 
 
-def _finished(response: HttpResponseBase) -> HttpResponseBase:
+def _rendered(response: HttpResponseBase) -> HttpResponseBase:
     """Django would render a template after the transaction, when tenant tables look empty."""
     if isinstance(response, SimpleTemplateResponse):
         response.render()
-    response.headers.setdefault("Content-Security-Policy", CONTENT_SECURITY_POLICY)
     return response

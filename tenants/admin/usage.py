@@ -5,7 +5,6 @@ from dataclasses import dataclass
 from django.http import HttpRequest, HttpResponse
 
 from tenants import usage
-from tenants.actors import Actor
 from tenants.admin.charts import Chart, Series
 from tenants.admin.display import Tone
 from tenants.admin.page import Menu, Page
@@ -31,9 +30,7 @@ class Gauge:
 
 class UsagePage(Page):
     slug, heading, icon, menu = "usage", "Usage", "speed", Menu.SETTINGS
-
-    def is_open_to(self, actor: Actor) -> bool:
-        return actor.manages_tenant
+    is_for_managers = True
 
     @opens_own_transactions
     def view(self, request: HttpRequest) -> HttpResponse:

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from uuid import UUID
 
+from django.contrib import auth
 from django.core.exceptions import PermissionDenied
 from django.http import HttpRequest
 
@@ -50,9 +51,11 @@ def choose_tenant(request: HttpRequest, tenant_id: UUID) -> None:
     request.session[_CHOSEN_TENANT] = str(tenant_id)
 
 
-def forget(request: HttpRequest) -> None:
-    """After a request has changed its own person's memberships."""
+def renew(request: HttpRequest) -> None:
+    """After a request has changed its own person's memberships. With none left, they log out."""
     vars(request).pop(_REMEMBERED, None)
+    if find(request) is None:
+        auth.logout(request)
 
 
 def _begin(request: HttpRequest) -> Visit | None:

@@ -145,6 +145,7 @@ class DeleteWebhook(RowForm[Webhook]):
 
 class WebhookSection(Section[Webhook]):
     icon = "webhook"
+    is_for_managers = True
     summary = "Addresses that are told when memories, conflicts and jobs change."
     when_empty = "Add one here, or let an agent add its own with POST /v1/webhooks."
     add_form = AddWebhook
@@ -159,9 +160,6 @@ class WebhookSection(Section[Webhook]):
     list_display = ["webhook", "state", "told_of", "owner", "created"]
     ordering = ["-id"]
     sortable_by = ["created"]
-
-    def is_open_to(self, actor: Actor) -> bool:
-        return actor.manages_tenant
 
     def rows(self, actor: Actor) -> QuerySet[Webhook]:
         return webhook_access.webhooks(actor)

@@ -3,12 +3,10 @@ from django.http import HttpRequest, HttpResponseBase
 from django.urls import reverse
 from unfold.widgets import UnfoldAdminSelectWidget
 
-from tenants.actors import Actor
 from tenants.admin import fields
 from tenants.admin.forms import ConsoleForm
 from tenants.admin.page import Page
 from tenants.admin.site import ConsoleSite, opens_own_transactions
-from tenants.admin.visits import actor_of
 from tenants.errors import Problem
 from tenants.inputs import checked
 from transfer.actions.export import ExportRequest, FileFormat
@@ -39,17 +37,14 @@ class ExportForm(ConsoleForm):
 
 class ExportPage(Page):
     slug, heading, icon = "export", "Export", "download"
-
-    def is_open_to(self, actor: Actor) -> bool:
-        return actor.manages_tenant
+    is_for_managers = True
 
     @opens_own_transactions
     def view(self, request: HttpRequest) -> HttpResponseBase:
-        actor = actor_of(request)
-        form = ExportForm(request.POST if request.method == "POST" else None, actor=actor)
+        form = ExportForm.from_request(request)
         if form.is_valid():
             try:
-                return download(form.wanted(), actor=actor)
+                return download(form.wanted(), actor=form.actor)
             except Problem as problem:
                 form.refuse(problem)
         return self.render(

@@ -124,6 +124,7 @@ class DeleteImport(RowForm[Import]):
 
 class ImportSection(WatchedSection[Import]):
     icon = "upload"
+    is_for_managers = True
     menu = Menu.KNOWLEDGE
     summary = f"Files brought in during the last {imports.KEPT_FOR.days} days."
     when_empty = "Bring in a spreadsheet, a chat history or notes, and agents can recall them."
@@ -133,9 +134,6 @@ class ImportSection(WatchedSection[Import]):
     list_display = ["file", "state", "imported", "skipped", "bad_rows", "by", "started"]
     ordering = ["-id"]
     sortable_by = ["started"]
-
-    def is_open_to(self, actor: Actor) -> bool:
-        return actor.manages_tenant
 
     def rows(self, actor: Actor) -> QuerySet[Import]:
         return access.imports(actor)
