@@ -20,7 +20,7 @@ from tenants.admin.forms import Done, RowForm
 from tenants.inputs import checked
 
 ENTITY_TYPES = [(each.value, each.value.capitalize()) for each in EntityType]
-RELATION_TYPES = [(each.value, each.value.replace("_", " ").capitalize()) for each in RelationType]
+RELATION_TYPES = [(each.value, display.label_of(each.value)) for each in RelationType]
 
 _MERGE_CANDIDATES = 8
 _MEMORIES_TO_SPLIT = 50

@@ -1,14 +1,16 @@
 """A memory as lists write it."""
 
 from dataclasses import dataclass
+from uuid import UUID
 
 from django.db.models import QuerySet
 from django.utils.html import format_html, format_html_join
 from django.utils.safestring import SafeString
 
 from memories import access
+from memories.actions import reading
 from memories.admin.spaces import space_name
-from memories.models import Memory, State, Tier
+from memories.models import Memory, Recall, State, Tier
 from tenants import clock
 from tenants.actors import Actor
 from tenants.admin.display import Tone, ago, badge, excerpt, link, page_of, shortened
@@ -42,8 +44,24 @@ class Line:
     note: str = ""
 
 
+@dataclass(frozen=True)
+class Relatives:
+    """For console/memory_relatives.html."""
+
+    title: str
+    lines: list[Line]
+    has_more: bool = False
+
+
 def with_spaces(rows: QuerySet[Memory]) -> QuerySet[Memory]:
     return rows.select_related(*SPACE_OWNERS)
+
+
+def read_audited(ids: list[UUID], actor: Actor) -> dict[UUID, Memory]:
+    """Those that the actor may read, for a page that is about to show them."""
+    rows = with_spaces(access.memories(actor)).in_bulk(ids)
+    reading.record(list(rows.values()), actor=actor)
+    return rows
 
 
 def line(memory: Memory, actor: Actor, lead: str = "") -> Line:
@@ -81,10 +99,12 @@ def marks(memory: Memory, actor: Actor, *, even_active: bool = False) -> SafeStr
     return format_html_join(" ", "{}", ([badge(text, tone)] for on, text, tone in possible if on))
 
 
+def score_tone(score: float) -> Tone:
+    return "good" if score > _DIRECT_ANSWER else "info" if score >= _NOISE else ""
+
+
 def score_badge(score: float) -> SafeString:
-    return badge(
-        f"{score:.2f}", "good" if score > _DIRECT_ANSWER else "info" if score >= _NOISE else ""
-    )
+    return badge(f"{score:.2f}", score_tone(score))
 
 
 def subject_link(subject: Subject | None) -> str:
@@ -92,3 +112,7 @@ def subject_link(subject: Subject | None) -> str:
         return "Nobody"
     name = shortened(str(subject), _SUBJECT_CHARACTERS)
     return link(page_of(subject), f"{name} (group)" if subject.kind == SubjectKind.GROUP else name)
+
+
+def query_of(recall: Recall) -> str:
+    return excerpt(recall.query, 300) if recall.query else "Its words were not kept."

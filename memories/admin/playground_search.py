@@ -8,6 +8,7 @@ from uuid import UUID
 from django import forms
 
 from memories.actions import playground
+from memories.admin.display import score_tone
 from memories.context import ContextRequest, build_context
 from memories.models import Kind
 from memories.search import SearchRequest, SearchResult, search
@@ -83,9 +84,8 @@ class Explained:
     rest: list[Share]
 
     @property
-    def tone(self) -> str:
-        """By what the API promises of a score."""
-        return "good" if self.result.score > 0.5 else "warn" if self.result.score >= 0.3 else ""
+    def tone(self) -> display.Tone:
+        return score_tone(self.result.score)
 
 
 def run(options: dict[str, Any], *, actor: StandIn) -> dict[str, Any]:

@@ -1,6 +1,5 @@
 """What a memory's page says around it: whence it came, what came of it, and who has seen it."""
 
-from dataclasses import dataclass
 from typing import Any
 from uuid import UUID
 
@@ -10,10 +9,10 @@ from django.utils.html import format_html
 
 from memories import access, oversight
 from memories.actions import reading
-from memories.admin.display import Line, line, score_badge, subject_link, with_spaces
+from memories.admin.display import Relatives, line, query_of, score_badge, subject_link, with_spaces
 from memories.models import Memory, Recall
 from tenants.actors import Actor
-from tenants.admin.display import ago, excerpt, links
+from tenants.admin.display import ago, links
 from tenants.models import Scope
 from tenants.oversight import readers, reads_every_space
 
@@ -21,15 +20,6 @@ _TURNS_EACH_SIDE = 3
 _LINES = 20
 _RECALLS = 10
 _READERS = 30
-
-
-@dataclass(frozen=True)
-class Relatives:
-    """For console/memory_lines.html."""
-
-    title: str
-    lines: list[Line]
-    has_more: bool = False
 
 
 def story(memory: Memory, actor: Actor) -> dict[str, Any]:
@@ -58,13 +48,6 @@ def story(memory: Memory, actor: Actor) -> dict[str, Any]:
         "recalls": _recalls(memory, actor) if reads_every_space(actor) else None,
         "recalls_looked_through": oversight.RECALLS_LOOKED_THROUGH,
     }
-
-
-def read(ids: list[UUID], actor: Actor) -> dict[UUID, Memory]:
-    """Those that the actor may read, for a page that is about to show them."""
-    rows = with_spaces(access.memories(actor)).in_bulk(ids)
-    reading.record(list(rows.values()), actor=actor)
-    return rows
 
 
 def _some(rows: QuerySet[Memory]) -> list[Memory]:
@@ -113,7 +96,3 @@ def _score(recall: Recall, memory: Memory) -> str:
     if memory.id in scores:
         return score_badge(scores[memory.id])
     return format_html("{} as its source", score_badge(scores[memory.origin]))
-
-
-def query_of(recall: Recall) -> str:
-    return excerpt(recall.query, 300) if recall.query else "Its words were not kept."

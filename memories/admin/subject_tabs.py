@@ -13,8 +13,15 @@ from django.utils.html import format_html
 
 from memories import access, oversight, profiles
 from memories.actions import reading
-from memories.admin.display import SPACE_OWNERS, Line, line, score_badge
-from memories.admin.story import Relatives, query_of, read
+from memories.admin.display import (
+    SPACE_OWNERS,
+    Line,
+    Relatives,
+    line,
+    query_of,
+    read_audited,
+    score_badge,
+)
 from memories.extraction.contract import Facet
 from memories.models import Kind, Memory, Recall, Session
 from memories.models.memory import STATEMENT_KINDS
@@ -38,7 +45,7 @@ def profile(subject: Subject, actor: Actor) -> dict[str, Any]:
     stated = [latest for latest, *_ in profiles.current_statements(named, as_of=None, actor=actor)]
     by_facet = {facet: [each.id for each in stated if each.facet == facet] for facet in Facet}
     limit = profiles.ITEMS_PER_FACET
-    rows = read([each for ids in by_facet.values() for each in ids[:limit]], actor)
+    rows = read_audited([each for ids in by_facet.values() for each in ids[:limit]], actor)
     return {
         "facets": [
             Relatives(
@@ -57,7 +64,7 @@ def timeline(subject: Subject, request: HttpRequest, actor: Actor) -> dict[str, 
     told = oversight.about(actor, subject.id).filter(kind__in=[*STATEMENT_KINDS, Kind.EPISODE])
     in_order = told.order_by(Coalesce("event_start", "occurred_at").desc(), "-id")
     leaf = leaf_of(in_order.only("id"), request, _TIMELINE_PER_PAGE)
-    rows = read([each.id for each in leaf.rows], actor)
+    rows = read_audited([each.id for each in leaf.rows], actor)
     shown = [rows[each.id] for each in leaf.rows if each.id in rows]
     days = groupby(shown, lambda each: local(each.event_start or each.occurred_at).date())
     return {
@@ -119,7 +126,7 @@ def searches(subject: Subject, request: HttpRequest, actor: Actor) -> dict[str, 
     leaf = leaf_of(rows.order_by("-created_at"), request, _SEARCHES_PER_PAGE)
     reading.record_recalls(leaf.rows, actor=actor)
     returned = [each for recall in leaf.rows for each in recall.memory_ids[:_RESULTS_SHOWN]]
-    results = read([*returned, reply.id] if reply else returned, actor)
+    results = read_audited([*returned, reply.id] if reply else returned, actor)
     return {
         "leaf": leaf,
         "reply": reply,

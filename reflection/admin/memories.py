@@ -5,13 +5,11 @@ from typing import Any
 from django import forms
 from django.db.models import Q
 from django.http import HttpRequest
-from django.urls import NoReverseMatch
 from django.utils.html import format_html
 
 from memories import access
-from memories.admin.display import Line, line
+from memories.admin.display import Line, Relatives, line, read_audited
 from memories.admin.memories import MemorySection
-from memories.admin.story import Relatives, read
 from memories.models import Memory, State
 from reflection.access import conflicts, learning, steps
 from reflection.actions import by_hand, forecast
@@ -167,13 +165,15 @@ def _change(step: Step) -> str:
 def _conflicts(memory: Memory, actor: Actor) -> list[dict[str, Any]]:
     rows = conflicts.conflicts(actor).filter(Q(earlier=memory) | Q(later=memory))
     found = list(rows.order_by("status", "-id")[:_SHOWN])
-    others = read([each for row in found for each in row.memory_ids if each != memory.id], actor)
+    others = read_audited(
+        [each for row in found for each in row.memory_ids if each != memory.id], actor
+    )
     return [
         {
             "conflict": row,
             "status": _status(row),
             "raised": ago(row.created_at),
-            "url": _review_page(row) if conflicts.is_reviewer(actor) else "",
+            "url": page_of(row) if conflicts.is_reviewer(actor) else "",
             "lines": [line(others[each], actor) for each in row.memory_ids if each in others],
         }
         for row in found
@@ -186,20 +186,13 @@ def _status(conflict: Conflict) -> str:
     return badge(conflict.get_outcome_display().capitalize(), "good")
 
 
-def _review_page(conflict: Conflict) -> str:
-    try:
-        return page_of(conflict)
-    except NoReverseMatch:
-        return ""
-
-
 def _associations(memory: Memory, actor: Actor) -> Relatives:
     found = list(learning.associations(actor, memory).order_by("-strength")[: _SHOWN + 1])
     bonds = {
         row.second_id if row.first_id == memory.id else row.first_id: row.bond
         for row in found[:_SHOWN]
     }
-    others = read(list(bonds), actor)
+    others = read_audited(list(bonds), actor)
     lines: list[Line] = []
     for other_id, bond in bonds.items():
         if other := others.get(other_id):

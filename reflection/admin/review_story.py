@@ -9,9 +9,8 @@ from django.http import QueryDict
 
 from memories import access, oversight
 from memories.actions import reading
-from memories.admin.display import marks, subject_link, with_spaces
+from memories.admin.display import marks, read_audited, subject_link, with_spaces
 from memories.admin.spaces import space_name
-from memories.admin.story import read
 from memories.models import Memory, State
 from reflection.access import conflicts
 from reflection.actions import validity
@@ -53,7 +52,7 @@ class Side:
 
 
 def lines(rows: Sequence[Conflict], actor: Actor) -> list[dict[str, Any]]:
-    memories = read([each for row in rows for each in row.memory_ids], actor)
+    memories = read_audited([each for row in rows for each in row.memory_ids], actor)
     return [
         {
             "conflict": row,

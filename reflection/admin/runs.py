@@ -15,7 +15,7 @@ from reflection.models import Run, RunKind
 from reflection.models.consolidation import Consolidation
 from reflection.reports import Report
 from tenants.actors import Actor
-from tenants.admin.display import ago, badge, code, excerpt, when
+from tenants.admin.display import ago, badge, code, excerpt, label_of, when
 from tenants.admin.filters import ByPeriod, ChoiceFilter
 from tenants.admin.forms import ConsoleForm, Done
 from tenants.admin.page import Menu
@@ -172,7 +172,7 @@ class RunSection(WatchedSection[Run]):
 
 def _count(report: Report, name: str) -> tuple[str, int, str]:
     meaning = Report.model_fields[name].description or ""
-    return name.replace("_", " ").capitalize(), getattr(report, name), meaning
+    return label_of(name), getattr(report, name), meaning
 
 
 def _consolidation(row: Consolidation) -> dict[str, Any]:

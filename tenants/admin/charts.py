@@ -5,8 +5,7 @@
     {% block scripts %}<script src="{% static 'console/charts.js' %}" defer></script>{% endblock %}
     {% include "console/chart.html" with chart=searches %}
 
-Labels are drawn on a canvas, so users' text stays text. After adding a chart to a page that has
-loaded, send `console:charts` to the document.
+Labels are drawn on a canvas, so users' text stays text.
 """
 
 from collections.abc import Sequence

@@ -87,6 +87,11 @@ def count_up_to(rows: QuerySet[Any], most: int = _MOST_COUNTED) -> str:
     return f"{most:,}+" if count > most else f"{count:,}"
 
 
+def label_of(name: str) -> str:
+    """A name from the code, in words: "Read document"."""
+    return name.replace("_", " ").capitalize()
+
+
 def yes_or_no(value: bool) -> str:
     return "Yes" if value else "No"
 

@@ -11,7 +11,18 @@ from tenants import oversight
 from tenants.actions import erasure, jobs
 from tenants.actions.housekeeping import JOBS_KEPT_FOR
 from tenants.actors import Actor
-from tenants.admin.display import Tone, ago, as_json, badge, code, excerpt, link, links, when
+from tenants.admin.display import (
+    Tone,
+    ago,
+    as_json,
+    badge,
+    code,
+    excerpt,
+    label_of,
+    link,
+    links,
+    when,
+)
 from tenants.admin.filters import ByPeriod, ChoiceFilter
 from tenants.admin.forms import ConsoleForm, Done, RowForm
 from tenants.admin.page import Menu
@@ -25,10 +36,6 @@ _TONES: dict[str, Tone] = {
     JobStatus.SUCCEEDED: "good",
     JobStatus.FAILED: "danger",
 }
-
-
-def _in_words(name: str) -> str:
-    return name.replace("_", " ").capitalize()
 
 
 class RetryJob(RowForm[Job]):
@@ -63,7 +70,7 @@ class ByKind(ChoiceFilter):
     title = parameter_name = "kind"
 
     def options(self, actor: Actor) -> list[tuple[Any, str]]:
-        return [(kind, _in_words(kind)) for kind in sorted(settings.JOB_HANDLERS)]
+        return [(kind, label_of(kind)) for kind in sorted(settings.JOB_HANDLERS)]
 
 
 class JobSection(WatchedSection[Job]):
@@ -84,7 +91,7 @@ class JobSection(WatchedSection[Job]):
         return oversight.jobs(actor).select_related("agent")
 
     def name_of(self, row: Job) -> str:
-        return _in_words(row.kind)
+        return label_of(row.kind)
 
     def more_urls(self) -> list[URLPattern]:
         retry = self.route("retry/", self.add_page, "retry_all", form_class=RetryFailedJobs)
@@ -157,5 +164,5 @@ def _receipt(job: Job, actor: Actor) -> dict[str, Any]:
             "Completed": when(job.finished_at),
             "Record": link(trail, "In the audit log"),
         },
-        "deleted": [(_in_words(table), count) for table, count in deleted.items()],
+        "deleted": [(label_of(table), count) for table, count in deleted.items()],
     }

@@ -11,7 +11,7 @@ from unfold import widgets
 from tenants import access, receipts
 from tenants.actions import privacy, tenant_deletion
 from tenants.admin import accounts, fields, visits
-from tenants.admin.display import code, when
+from tenants.admin.display import code, label_of, when
 from tenants.admin.forms import ConsoleForm, Done
 from tenants.admin.page import Page
 from tenants.admin.site import opens_own_transactions
@@ -145,10 +145,7 @@ def receipt(request: HttpRequest, token: str) -> HttpResponse:
         "Requested": f"{when(deletion.requested_at)}, by "
         + ("the operator" if deletion.requested_by == "operator" else "an owner"),
         "Completed": when(deletion.finished_at),
-        **{
-            kind.replace("_", " ").capitalize(): f"{count:,}"
-            for kind, count in sorted(deletion.deleted.items())
-        },
+        **{label_of(kind): f"{count:,}" for kind, count in sorted(deletion.deleted.items())},
     }
     context = {
         "title": "The tenant is deleted" if is_done else "The tenant is being deleted",

@@ -85,7 +85,6 @@
   const drawAll = () => document.querySelectorAll(".console-chart").forEach(draw);
 
   document.fonts.ready.then(drawAll);
-  document.addEventListener("console:charts", drawAll);
   // The theme is a class of the root element.
   new MutationObserver(drawAll).observe(document.documentElement, { attributeFilter: ["class"] });
 })();

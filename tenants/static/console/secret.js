@@ -4,7 +4,7 @@ const secret = document.getElementById("secret");
 const copy = document.querySelector("#secret-buttons button");
 
 // Reloading would otherwise send the form again, and make a second key.
-history.replaceState(null, "", secret.dataset.keyPage);
+history.replaceState(null, "", secret.dataset.nextUrl);
 // The browser may keep this page in memory for its Back button.
 addEventListener("pagehide", () => (secret.textContent = "No longer shown."));
 
