@@ -1,12 +1,12 @@
-from datetime import datetime, time, timedelta
 from typing import Any
 
 from django.http import HttpRequest, HttpResponse
 
-from memories import activity
-from memories.activity import Holdings, SearchDay
-from memorysite.dashboard import figures
+from memorysite.dashboard import tiles
+from memorysite.dashboard.figures import Figures, figures_for
 from reflection.access import runs
+from reflection.models import Run
+from reflection.reports import Report
 from tenants import access
 from tenants.actors import Actor
 from tenants.admin.charts import Chart, Series
@@ -21,29 +21,21 @@ class Dashboard(Page):
 
     def view(self, request: HttpRequest) -> HttpResponse:
         actor = actor_of(request)
-        today = actor.tenant.today()
-        days = [today - timedelta(back) for back in reversed(range(figures.DAYS))]
-        midnights = [datetime.combine(day, time(), actor.tenant.zone) for day in days]
-        held, searched = activity.holdings(actor, midnights), activity.searches(actor, midnights)
-        backlog = figures.backlog(actor)
-        run = figures.last_reflection(actor) if runs.may_read(actor) else None
-        tiles = [backlog.tile, figures.memories_tile(held)]
-        if searched is not None:
-            tiles += [figures.searches_tile(searched), figures.redundancy_tile(run)]
-        if actor.manages_tenant:
-            tiles += figures.running_tiles(actor)
+        figures = figures_for(actor)
+        held, run = figures.held, figures.last_reflection
         context = {
             "summary": _summary(actor),
-            "tiles": tiles,
-            "backlog": backlog,
+            "tiles": list(tiles.tiles(figures, actor)),
+            "open_conflicts": figures.backlog.total,
+            "ages": tiles.ages(figures.backlog),
+            "queue_url": tiles.queue_url(actor),
             "total": held.by_state.total(),
-            "states": figures.states(held),
-            "tiers": figures.tiers(held),
-            "charts": _charts([f"{day.day} {day:%b}" for day in days], held, searched),
+            "states": tiles.states(held),
+            "tiers": tiles.tiers(held),
+            "charts": _charts(figures),
             "shows_reflection": runs.may_read(actor),
-            "reflection": run and figures.reflection_facts(run),
+            "reflection": run and _reflection_facts(run),
             "reflected": run and ago(run.finished_at),
-            "runs_url": figures.page("reflection_run_changelist"),
         }
         if not held.by_state:
             context["start"] = _start(request, actor)
@@ -56,8 +48,15 @@ def _summary(actor: Actor) -> str:
     return f"What {actor.tenant.slug} remembers in its shared and public spaces."
 
 
-def _charts(days: list[str], held: Holdings, searched: list[SearchDay] | None) -> list[Chart]:
-    stored = Series("Memories stored", held.stored_by_day, "accent")
+def _reflection_facts(run: Run) -> dict[str, object]:
+    report = Report.model_validate(run.report)
+    names = ("checked", "flagged", "superseded", "merged", "promoted", "cleared")
+    return {name.capitalize(): f"{getattr(report, name):,}" for name in names}
+
+
+def _charts(figures: Figures) -> list[Chart]:
+    days, searched = [f"{day.day} {day:%b}" for day in figures.days], figures.searched
+    stored = Series("Memories stored", figures.held.stored_by_day, "accent")
     if searched is None:
         return [Chart("Writes", days, [stored], "bar")]
     searches = Series("Searches", [day.searches for day in searched], "info")
@@ -76,8 +75,9 @@ def _tenths(milliseconds: float | None) -> float | None:
 
 
 def _start(request: HttpRequest, actor: Actor) -> dict[str, Any]:
+    unrevoked = access.keys(actor).filter(revoked_at=None)
     return {
         "may_act": actor.manages_tenant,
-        "has_key": access.keys(actor).filter(revoked_at=None).exists(),
+        "has_key": any(key.status == "active" for key in unrevoked),
         "address": request.build_absolute_uri("/v1"),
     }

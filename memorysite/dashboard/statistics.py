@@ -1,17 +1,14 @@
 """The dashboard's figures, as numbers for the management API."""
 
-from datetime import date, datetime, time, timedelta
+from datetime import date, datetime
 from uuid import UUID
 
-from django.db.models import F, Sum
 from pydantic import BaseModel, Field
 
-from memories import activity
 from memories.models import State, Tier
-from memorysite.dashboard import figures
-from reflection.access import runs
+from memorysite.dashboard.figures import DAYS, Spend, figures_for
 from reflection.reports import Report
-from tenants import access, oversight
+from tenants import oversight
 from tenants.actors import Actor
 from tenants.models import JobStatus
 from tenants.models.jobs import OPEN
@@ -46,7 +43,7 @@ class Statistics(BaseModel):
     open_conflicts_by_age: dict[str, int]
     memories_by_state: dict[str, int]
     memories_by_tier: dict[str, int]
-    days: list[DayOfActivity] = Field(description=f"The last {figures.DAYS}, oldest first")
+    days: list[DayOfActivity] = Field(description=f"The last {DAYS}, oldest first")
     last_reflection: LastReflection | None = Field(description="Null for a viewer")
     running: Running | None = Field(description="Null for all but owners and admins")
 
@@ -54,15 +51,12 @@ class Statistics(BaseModel):
 @routes.get("statistics/")
 def get_statistics(actor: Actor) -> Statistics:
     """Each figure counts only what you may read."""
-    days = [actor.tenant.today() - timedelta(back) for back in reversed(range(figures.DAYS))]
-    midnights = [datetime.combine(day, time(), actor.tenant.zone) for day in days]
-    held, searched = activity.holdings(actor, midnights), activity.searches(actor, midnights)
-    backlog = figures.backlog(actor)
-    run = figures.last_reflection(actor) if runs.may_read(actor) else None
+    figures = figures_for(actor)
+    held, searched, run = figures.held, figures.searched, figures.last_reflection
     return Statistics(
-        open_conflicts=backlog.total,
+        open_conflicts=figures.backlog.total,
         open_conflicts_by_age={
-            band.label.lower().replace(" ", "_"): band.count for band in backlog.by_age
+            band.lower().replace(" ", "_"): count for band, count in figures.backlog.by_age.items()
         },
         memories_by_state={state: held.by_state[state] for state in State.values},
         memories_by_tier={tier: held.by_tier[tier] for tier in Tier.values},
@@ -72,20 +66,17 @@ def get_statistics(actor: Actor) -> Statistics:
                 memories_stored=held.stored_by_day[number],
                 **(vars(searched[number]) if searched else {}),
             )
-            for number, day in enumerate(days)
+            for number, day in enumerate(figures.days)
         ],
         last_reflection=LastReflection.model_validate(vars(run)) if run else None,
-        running=_running(actor, days[0]) if actor.manages_tenant else None,
+        running=_running(figures.spend, actor) if figures.spend else None,
     )
 
 
-def _running(actor: Actor, since: date) -> Running:
-    used = access.model_usage(actor).filter(day__gte=since)
+def _running(spend: Spend, actor: Actor) -> Running:
     return Running(
         failed_jobs=oversight.jobs(actor).filter(status=JobStatus.FAILED).count(),
         open_jobs=oversight.jobs(actor).filter(OPEN).count(),
-        **used.aggregate(
-            model_tokens=Sum(F("input_tokens") + F("output_tokens"), default=0),
-            model_cost_usd=Sum("cost_usd"),
-        ),
+        model_tokens=spend.tokens,
+        model_cost_usd=None if spend.cost_usd is None else float(spend.cost_usd),
     )

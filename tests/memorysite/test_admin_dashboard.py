@@ -4,7 +4,7 @@ from memories.models import Memory, Recall
 from reflection.models import Run
 from tenants import clock
 from tenants.actions.language_models import Call, record_call
-from tenants.models import Job
+from tenants.models import ApiKey, Job
 from tests.cast import Cast, later, ok
 from tests.console import Person, open_conflict
 
@@ -23,6 +23,14 @@ def test_an_empty_tenant_is_shown_how_to_start(cast):
     assert "Get started" not in Person(cast, "viewer").read("")
     cast.owner.remember("Prefers aisle seats")
     assert "Get started" not in person.read("")
+
+
+def test_a_key_that_has_expired_does_not_count_as_one_to_start_with(cast):
+    person = Person(cast)
+    assert "has one already" in person.read("")
+    with cast.inside():
+        ApiKey.objects.update(expires_at=clock.now())
+    assert "has one already" not in person.read("")
 
 
 def test_counts_cover_only_what_the_role_reads(cast):
@@ -49,7 +57,7 @@ def test_counts_cover_only_what_the_role_reads(cast):
     whole, part = owner.get("").context, viewer.get("").context
     assert counts(whole["states"]) == {"Active": 1, "Dormant": 1}
     assert counts(whole["tiers"]) == {"Working": 1, "Long-term": 1}
-    assert counts(whole["backlog"].by_age) == {"Under a week": 1}
+    assert counts(whole["ages"]) == {"Under a week": 1}
     assert whole["reflection"]["Merged"] == "7"
     assert counts(part["states"]) == {"Active": 1}
     assert not part["reflection"]
