@@ -74,7 +74,7 @@ def timeline(subject: Subject, request: HttpRequest, actor: Actor) -> dict[str, 
 
 
 def sessions(subject: Subject, request: HttpRequest, actor: Actor) -> dict[str, Any]:
-    last = Memory.objects.filter(session=OuterRef("id"), position__isnull=False)
+    last = access.memories(actor).filter(session=OuterRef("id"), position__isnull=False)
     rows = (
         access.sessions(actor)
         .filter(subject=subject)
@@ -89,6 +89,7 @@ def sessions(subject: Subject, request: HttpRequest, actor: Actor) -> dict[str, 
     searches_url = reverse("admin:tenants_subject_searches", args=[subject.id])
     context = {
         "leaf": leaf,
+        "sessions": [(each, when(vars(each)["last_said"])) for each in leaf.rows],
         "chosen": chosen,
         "searches_url": searches_url if reads_every_space(actor) else "",
     }

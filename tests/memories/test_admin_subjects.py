@@ -3,9 +3,10 @@ import uuid
 import pytest
 
 from memories.models import Memory
+from tenants import clock
 from tenants.actions import subjects
 from tenants.models import Subject
-from tests.cast import later, ok
+from tests.cast import Cast, later, ok
 from tests.console import Person, audited, faults, saved
 
 SUBJECTS = "tenants/subject/"
@@ -56,6 +57,22 @@ def test_a_transcript_opens_at_the_turn_that_was_asked_for(cast, person):
     assert "Turn 102." not in person.read(sessions)
     assert "Turn 102." in person.read(sessions, turn=said["ids"][102])
     assert "Turn 2." in person.read(sessions, turn=said["ids"][102], p=1)
+
+
+def test_a_session_is_dated_by_its_last_turn_that_is_there_even_at_the_end_of_time():
+    cast = Cast(time_zone="Asia/Tokyo")
+    turns = [
+        {"role": "user", "content": "Hello", "occurred_at": moment}
+        for moment in ("2024-04-01T10:00Z", "9999-12-31T23:00Z")
+    ]
+    said = cast.owner.say(*turns, user_id="ada", extract=False)
+    person, sessions = Person(cast), f"{page(cast, 'ada')}sessions/"
+    assert "31 Dec 9999, 23:00 UTC" in person.read(sessions)
+    with cast.inside():
+        Memory.objects.filter(id=said["ids"][1]).update(expires_at=clock.now())
+    text = person.read(sessions)
+    assert "1 Apr 2024, 19:00 JST" in text
+    assert "Dec 9999" not in text
 
 
 def test_a_reply_leads_to_the_searches_before_it_and_their_results(cast, person):
