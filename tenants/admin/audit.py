@@ -15,12 +15,16 @@ from tenants.admin.sent import as_id
 from tenants.models import ActorKind, AuditEntry
 
 _NAME_CHARACTERS = 36
+# The detail in which an action lists the ids of what was read.
+_LISTED_IN = {
+    "memory.read": "memories",
+    "document.viewed": "documents",
+    "recall.read": "recalls",
+    "graph.read": "entities",
+}
 _READING = [
-    "memory.read",
+    *_LISTED_IN,
     "memory.versions_read",
-    "document.viewed",
-    "recall.read",
-    "graph.read",
     "playground.searched",
     "playground.chatted",
     "export.started",
@@ -76,10 +80,13 @@ class ByTarget(TypedFilter):
         return as_id(value) is not None
 
     def condition(self, value: str) -> Q:
-        """A page that shows many memories leaves one entry, which lists them."""
+        """A page that shows many rows leaves one entry, which lists them."""
         target = as_id(value)
-        listed = Q(details__contains={"memories": [str(target)]})
-        return Q(target_id=target) | (Q(action="memory.read") & listed)
+        listed = [
+            Q(action=action, details__contains={detail: [str(target)]})
+            for action, detail in _LISTED_IN.items()
+        ]
+        return Q(Q(target_id=target), *listed, _connector=Q.OR)
 
 
 class AuditSection(Section[AuditEntry]):

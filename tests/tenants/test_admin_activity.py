@@ -2,9 +2,11 @@
 
 import pytest
 
+from memories.models import Recall
 from tenants.models import Job
-from tests.cast import later
+from tests.cast import later, ok
 from tests.console import Person, faults, saved
+from tests.graph.viewer import Viewer
 
 JOBS, AUDIT = "tenants/job/", "tenants/auditentry/"
 
@@ -50,3 +52,21 @@ def test_the_audit_log_tells_who_changed_and_who_read_a_memory(cast, person):
         assert actions(hours=1) == []
         assert actions(hours=24)
     assert "penicillin" not in person.read(AUDIT)
+
+
+def test_a_target_is_found_in_any_entry_that_lists_what_was_read(cast, person):
+    ann = Viewer(cast, cast.owner, user_id="ann")
+    ann.tell("Ana", "likes", "tea")
+    entity_id = ann.entity("Ana")["id"]
+    cast.owner.search("tea", user_id="ann")
+    [recall] = cast.rows(Recall)
+    documents = [ok(cast.owner.post("/documents", name=name, content=name)) for name in "ab"]
+    person.read("memories/document/")
+    person.read("graph/scene/", entity=entity_id)
+    person.read(f"tenants/subject/{recall.subject_id}/searches/")
+    for target, action in [
+        (documents[0]["id"], "document.viewed"),
+        (entity_id, "graph.read"),
+        (recall.id, "recall.read"),
+    ]:
+        assert [e.action for e in person.rows(AUDIT, target=target, topic="reading")] == [action]
