@@ -54,6 +54,14 @@ def faults(response):
     return list(response.context["form"].errors)
 
 
+def memory_page(memory):
+    return f"memories/memory/{memory['id']}/"
+
+
+def space_id(caller, scope):
+    return next(space.id for space in caller.actor.spaces if space.scope == scope)
+
+
 def audited(cast, action):
     with cast.inside():
         return list(AuditEntry.objects.filter(action=action, actor_kind="person").order_by("id"))

@@ -6,8 +6,6 @@ from memories.models import Memory
 from tests.model_server import streamed_reply
 
 MARKUP = "<img src=x onerror=alert(1)> {{ 7|add:7 }}"
-# The first call to a model imports LiteLLM.
-PATIENCE = 60_000
 
 
 def open_as(page, agent):
@@ -29,7 +27,7 @@ def test_a_search_shows_scores_signals_and_the_block_of_the_chosen_agent(sign_in
     page.get_by_label("Query").fill("aisle seats")
     page.keyboard.press("Enter")
     result = page.locator(".playground-results > li")
-    expect(result).to_contain_text(MARKUP, timeout=PATIENCE)
+    expect(result).to_contain_text(MARKUP)
     expect(result.get_by_role("link")).to_have_attribute(
         "href", f"/admin/memories/memory/{memory['id']}/"
     )
@@ -48,9 +46,9 @@ def test_with_no_model_the_chat_says_so_and_still_learns_and_recalls(sign_in, ca
     page.get_by_role("link", name="Chat", exact=True).click()
     log = page.get_by_role("log")
     say(page, "I live in Lisbon.")
-    expect(log).to_contain_text("No language model is set up", timeout=PATIENCE)
+    expect(log).to_contain_text("No language model is set up")
     cast.run_jobs()
-    expect(log.locator("[data-learned]")).to_contain_text("lives in Lisbon", timeout=PATIENCE)
+    expect(log.locator("[data-learned]")).to_contain_text("lives in Lisbon")
     page.get_by_role("button", name="New conversation").click()
     say(page, "Where do I live?")
     expect(log.locator("[data-recalled]")).to_contain_text("Lisbon")
@@ -65,7 +63,7 @@ def test_a_reply_is_shown_as_it_is_written_and_can_be_stopped(sign_in, cast, pro
     page.get_by_role("link", name="Chat", exact=True).click()
     replies = page.locator("[data-role=assistant] .console-text")
     say(page, f"Which seat? {MARKUP}")
-    expect(replies).to_have_text("An aisle seat,", timeout=PATIENCE)
+    expect(replies).to_have_text("An aisle seat,")
     go_on.set()
     expect(replies).to_have_text(f"An aisle seat, {MARKUP}")
     expect(page.get_by_role("button", name="Send")).to_be_visible()

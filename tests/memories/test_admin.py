@@ -6,7 +6,7 @@ from django.db import connection
 from memories import embedders
 from tenants import clock
 from tests.cast import Cast, ok
-from tests.console import Person, audited, faults, saved
+from tests.console import Person, audited, faults, memory_page, saved, space_id
 
 MEMORIES = "memories/memory/"
 ADD = f"{MEMORIES}add/"
@@ -30,16 +30,8 @@ def model_calls(monkeypatch):
     return calls
 
 
-def page(memory):
-    return f"{MEMORIES}{memory['id']}/"
-
-
 def listed(person, **query):
     return {memory.content for memory in person.rows(MEMORIES, **query)}
-
-
-def space_id(caller, scope):
-    return next(space.id for space in caller.actor.spaces if space.scope == scope)
 
 
 def test_a_reviewer_reads_every_space_and_a_viewer_the_open_ones(cast):
@@ -50,7 +42,7 @@ def test_a_reviewer_reads_every_space_and_a_viewer_the_open_ones(cast):
     reviewer, viewer = Person(cast, "reviewer"), Person(cast, "viewer")
     assert listed(reviewer) == {"private", "group", "shared", "public"}
     assert listed(viewer) == {"shared", "public"}
-    assert viewer.get(page(private)).status_code == 404
+    assert viewer.get(memory_page(private)).status_code == 404
     assert listed(viewer, space=space_id(cast.owner, "private")) == set()
     [row] = reviewer.rows(MEMORIES, user="hidden-user")
     assert "hidden-user" not in viewer.read(MEMORIES, subject=row.subject_id)
@@ -78,19 +70,19 @@ def test_what_has_expired_or_is_being_erased_never_shows(cast, person):
         assert listed(person) == set()
         for memory in (expiring, erased):
             for ending in ("", "edit/", "delete/"):
-                assert person.get(page(memory) + ending).status_code == 404
+                assert person.get(memory_page(memory) + ending).status_code == 404
 
 
 def test_reading_a_private_memory_is_audited_by_id_alone(cast, person):
     private = cast.owner.remember("Allergic to penicillin", user_id="ada")
     shared = cast.owner.remember("Opens at nine", scope="shared")
-    person.read(page(shared))
+    person.read(memory_page(shared))
     person.read(MEMORIES, q="nine")
     assert audited(cast, "memory.read") == []
 
     person.read(MEMORIES, q="penicillin")
     for ending in ("", "edit/", "delete/"):
-        person.read(page(private) + ending)
+        person.read(memory_page(private) + ending)
     details = {"memories": [private["id"]], "spaces": [str(space_id(cast.owner, "private"))]}
     assert [entry.details for entry in audited(cast, "memory.read")] == [details] * 4
 
@@ -98,9 +90,9 @@ def test_reading_a_private_memory_is_audited_by_id_alone(cast, person):
 def test_a_private_past_is_hidden_from_viewers_and_audited_for_others(cast, person):
     memory = cast.owner.remember("The code is 4711")
     ok(cast.owner.patch(f"/memories/{memory['id']}", content="Ask for the code", scope="shared"))
-    assert "The code is" not in Person(cast, "viewer").read(page(memory))
+    assert "The code is" not in Person(cast, "viewer").read(memory_page(memory))
     assert audited(cast, "memory.versions_read") == []
-    assert "The code is 4711" in person.read(page(memory))
+    assert "The code is 4711" in person.read(memory_page(memory))
     assert len(audited(cast, "memory.versions_read")) == 1
 
 
@@ -139,7 +131,7 @@ def test_an_added_memory_is_recalled_in_its_space_alone(cast, person, model_call
 )
 def test_bad_input_is_shown_at_its_field(cast, person, field, value):
     memory = cast.owner.remember("As it was")
-    for path in (ADD, f"{page(memory)}edit/"):
+    for path in (ADD, f"{memory_page(memory)}edit/"):
         assert faults(person.submit(path, **{"content": "Changed", field: value})) == [field]
     assert listed(person) == {"As it was"}
 
@@ -153,7 +145,7 @@ def test_the_space_must_be_the_tenants_and_fit_the_subject(cast, person):
 def test_an_edit_keeps_the_old_version_and_embeds_outside_a_transaction(cast, person, model_calls):
     memory = cast.owner.remember("Lives in Oslo")
     model_calls.clear()
-    after = saved(person.submit(f"{page(memory)}edit/", content="Lives in\r\nLisbon"))
+    after = saved(person.submit(f"{memory_page(memory)}edit/", content="Lives in\r\nLisbon"))
     assert model_calls == [False]
     assert cast.owner.recall("Lisbon") == ["Lives in\nLisbon"]
     assert "Lives in Oslo" in person.read(after)
@@ -169,7 +161,7 @@ def test_what_a_person_leaves_alone_is_not_rewritten(model_calls):
         expires_at="9999-12-31T23:59:58Z",
     )
     model_calls.clear()
-    saved(Person(cast).submit(f"{page(memory)}edit/", pinned="on"))
+    saved(Person(cast).submit(f"{memory_page(memory)}edit/", pinned="on"))
     [entry] = audited(cast, "memory.edited")
     assert entry.details["fields"] == ["pinned"]
     assert model_calls == []
@@ -184,7 +176,7 @@ def test_a_message_is_edited_and_stays_a_message(cast, person):
 
 def test_a_stale_edit_is_refused_and_keeps_what_was_typed(cast, person):
     memory = cast.owner.remember("Lives in Oslo")
-    path = f"{page(memory)}edit/"
+    path = f"{memory_page(memory)}edit/"
     values = person.open_form(path) | {"content": "Lives in Lisbon"}
     ok(cast.owner.patch(f"/memories/{memory['id']}", content="Lives in Porto"))
     response = person.post(path, values)
@@ -196,11 +188,11 @@ def test_a_stale_edit_is_refused_and_keeps_what_was_typed(cast, person):
 def test_an_edit_into_a_duplicate_is_a_form_error(cast, person):
     cast.owner.remember("Likes tea")
     memory = cast.owner.remember("Likes coffee")
-    assert faults(person.submit(f"{page(memory)}edit/", content="likes tea.")) == ["content"]
+    assert faults(person.submit(f"{memory_page(memory)}edit/", content="likes tea.")) == ["content"]
 
 
 def test_a_memory_is_deleted_after_a_confirmation(cast, person):
-    path = f"{page(cast.owner.remember('Lives in Oslo'))}delete/"
+    path = f"{memory_page(cast.owner.remember('Lives in Oslo'))}delete/"
     assert "Lives in Oslo" in person.read(path)
     assert "Oslo" not in person.read(saved(person.submit(path)))
     assert cast.owner.listed() == []

@@ -2,7 +2,7 @@ import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 
 from tenants import limits
-from tests.console import Person, audited, faults, saved
+from tests.console import Person, audited, faults, saved, space_id
 
 DOCUMENTS = "memories/document/"
 TEXT = b"Goods may be returned within thirty days."
@@ -18,7 +18,7 @@ def upload(person, data=TEXT, file_name="returns.txt", **fields):
 
 
 def test_a_document_goes_to_the_chosen_space_and_is_deleted(cast, person):
-    private = next(space.id for space in cast.owner.actor.spaces if space.scope == "private")
+    private = space_id(cast.owner, "private")
     page = saved(upload(person, space=private, user_id="ada"))
     cast.run_jobs()
     assert TEXT.decode() in cast.owner.recall("returned goods", user_id="ada")
@@ -31,7 +31,7 @@ def test_a_document_goes_to_the_chosen_space_and_is_deleted(cast, person):
 
 
 def test_what_cannot_be_taken_is_refused_at_its_field(cast, person, monkeypatch):
-    public = next(space.id for space in cast.admin.actor.spaces if space.scope == "public")
+    public = space_id(cast.admin, "public")
     assert faults(upload(person, space=public, user_id="ada")) == ["space"]
     assert faults(upload(person, b"")) == ["file"]
     assert faults(upload(person, b"\x89PNG\r\n\x1a\n\x00\x00")) == ["file"]

@@ -9,7 +9,7 @@ from memories import embedders
 from memories.actions import edit
 from memories.models import Memory, Recall
 from tests.cast import ok
-from tests.console import Person, audited, faults, saved
+from tests.console import Person, audited, faults, memory_page, saved, space_id
 
 MEMORIES = "memories/memory/"
 
@@ -17,10 +17,6 @@ MEMORIES = "memories/memory/"
 @pytest.fixture
 def person(cast):
     return Person(cast)
-
-
-def page(memory):
-    return f"{MEMORIES}{memory['id']}/"
 
 
 def found(person, **query):
@@ -76,12 +72,12 @@ def test_each_filter_narrows_the_list(cast, person):
 
 def test_a_viewer_is_not_told_of_a_dispute_with_a_private_memory(cast):
     memory = cast.owner.remember("Lives in Oslo", scope="shared")
-    private = next(space.id for space in cast.owner.actor.spaces if space.scope == "private")
+    private = space_id(cast.owner, "private")
     change(cast, memory, disputed_in=[private])
     viewer = Person(cast, "viewer")
     assert found(viewer, disputed="yes") == []
-    assert not re.search("Disputed|open conflict", viewer.read(page(memory)))
-    assert "Disputed" in Person(cast, "reviewer").read(page(memory))
+    assert not re.search("Disputed|open conflict", viewer.read(memory_page(memory)))
+    assert "Disputed" in Person(cast, "reviewer").read(memory_page(memory))
 
 
 def test_pages_follow_each_other_with_their_filters(cast, person):
@@ -97,20 +93,20 @@ def test_a_page_shows_sources_the_talk_around_and_what_was_derived(cast, person)
         Memory.objects.get(id=fact["id"]).source_links.create(
             tenant_id=cast.tenant_id, source_id=message["id"]
         )
-    text = person.read(page(fact))
+    text = person.read(memory_page(fact))
     assert all(each in text for each in ("Sources", "Moved to Oslo", "Just before", "Just after"))
     assert "Far before" not in text
     read = {each for entry in audited(cast, "memory.read") for each in entry.details["memories"]}
     assert read == {fact["id"], *said["ids"][1:]}
-    assert "Lives in Oslo" in person.read(page(message))
+    assert "Lives in Oslo" in person.read(memory_page(message))
 
 
 def test_a_replacement_shows_only_to_who_may_read_it(cast, person):
     old, new = cast.owner.remember("In Oslo", scope="shared"), cast.owner.remember("In Porto")
     change(cast, old, superseded_by=new["id"], valid_to="2020-01-01T00:00Z")
-    assert "In Porto" in person.read(page(old))
-    assert "In Oslo" in person.read(page(new))
-    hidden = Person(cast, "viewer").read(page(old))
+    assert "In Porto" in person.read(memory_page(old))
+    assert "In Oslo" in person.read(memory_page(new))
+    hidden = Person(cast, "viewer").read(memory_page(old))
     assert "Porto" not in hidden
     assert new["id"] not in hidden
 
@@ -120,7 +116,7 @@ def test_versions_mark_what_changed_across_pages(cast, person):
     for number in range(1, 12):
         ok(cast.owner.edit(memory, content=f"Has {number} cats"))
     marked = 'Has <del class="console-diff">{}</del> <ins class="console-diff">{}</ins> cats'
-    first, second = person.read(page(memory)), person.read(page(memory), versions=2)
+    first, second = person.read(memory_page(memory)), person.read(memory_page(memory), versions=2)
     assert marked.format(10, 11) in first
     assert marked.format(1, 2) in first
     assert marked.format(0, 1) in second
@@ -134,7 +130,7 @@ def test_readers_are_the_owner_the_members_and_those_with_a_grant(cast, person):
     ours = cast.owner.remember("Ours", scope="group", group="team")
 
     def readers(memory):
-        facts = person.get(page(memory)).context["readers"]
+        facts = person.get(memory_page(memory)).context["readers"]
         names = ("owner", "teammate", "stranger")
         return {(label, n) for label, html in facts.items() for n in names if f">{n}<" in html}
 
@@ -148,22 +144,24 @@ def test_recalls_are_audited_and_hidden_from_viewers_and_after_erasure(cast, per
     memory = cast.owner.remember("Refunds take five days", scope="shared")
     cast.owner.remember("Is new", user_id="ada")
     cast.owner.search("refund for my divorce gift", user_id="ada")
-    assert "divorce" not in Person(cast, "viewer").read(page(memory))
+    assert "divorce" not in Person(cast, "viewer").read(memory_page(memory))
     assert audited(cast, "recall.read") == []
-    assert "refund for my divorce gift" in person.read(page(memory))
+    assert "refund for my divorce gift" in person.read(memory_page(memory))
     assert len(audited(cast, "recall.read")) == 1
     ok(cast.admin.erase("ada"))
-    assert "divorce" not in person.read(page(memory))
+    assert "divorce" not in person.read(memory_page(memory))
 
 
 def test_a_memory_is_pinned_unpinned_and_shared(cast, person):
     memory = cast.owner.remember("Prefers aisle seats", user_id="ada")
     for name, is_pinned in (("pin", True), ("unpin", False)):
-        saved(person.submit(f"{page(memory)}{name}/"))
+        saved(person.submit(f"{memory_page(memory)}{name}/"))
         assert ok(cast.owner.read(memory))["pinned"] is is_pinned
     spaces = {space.scope: space.id for space in cast.owner.actor.spaces}
-    assert faults(person.submit(f"{page(memory)}share/", space=spaces["public"])) == ["space"]
-    saved(person.submit(f"{page(memory)}share/", space=spaces["group"]))
+    assert faults(person.submit(f"{memory_page(memory)}share/", space=spaces["public"])) == [
+        "space"
+    ]
+    saved(person.submit(f"{memory_page(memory)}share/", space=spaces["group"]))
     assert cast.teammate.recall("seats", user_id="ada") == ["Prefers aisle seats"]
     assert cast.stranger.recall("seats", user_id="ada") == []
 
@@ -174,7 +172,7 @@ def test_a_deadlock_in_a_form_is_a_message_that_keeps_what_was_typed(cast, perso
 
     memory = cast.owner.remember("Lives in Oslo")
     monkeypatch.setattr(edit, "edit_memory", deadlock)
-    response = person.submit(f"{page(memory)}edit/", content="Lives in Lisbon")
+    response = person.submit(f"{memory_page(memory)}edit/", content="Lives in Lisbon")
     assert faults(response) == ["__all__"]
     assert "Try again" in response.text
     assert "Lives in Lisbon" in response.text

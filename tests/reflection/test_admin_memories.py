@@ -10,16 +10,12 @@ from reflection.actions import by_hand
 from reflection.models import Step
 from tenants import clock
 from tests.cast import later, ok
-from tests.console import Person, faults, open_conflict, saved
+from tests.console import Person, faults, memory_page, open_conflict, saved
 
 
 @pytest.fixture
 def person(cast):
     return Person(cast)
-
-
-def page(memory):
-    return f"memories/memory/{memory['id']}/"
 
 
 def state(cast, memory):
@@ -29,7 +25,7 @@ def state(cast, memory):
 def test_the_curve_falls_with_time(cast, person):
     memory = cast.owner.remember("Parks on level three")
     with later(days=cast.rows(Memory)[0].stability):
-        context = person.get(page(memory)).context
+        context = person.get(memory_page(memory)).context
     assert context["fading"]["Retention"] == "37%"
     so_far, ahead = ([v for v in each.values if v is not None] for each in context["curve"].series)
     assert so_far[0] == 100
@@ -38,25 +34,25 @@ def test_the_curve_falls_with_time(cast, person):
 
 def test_a_memory_is_forgotten_and_restored_and_a_step_is_undone(cast, person):
     memory = cast.owner.remember("Parks on level three")
-    saved(person.submit(f"{page(memory)}forget/"))
+    saved(person.submit(f"{memory_page(memory)}forget/"))
     assert state(cast, memory) == "decayed"
     [step] = cast.rows(Step)
-    assert str(step.id) in person.read(page(memory))
-    assert str(step.id) not in Person(cast, "reviewer").read(page(memory))
-    assert faults(person.submit(f"{page(memory)}undo/", step=uuid.uuid4())) == ["__all__"]
-    saved(person.submit(f"{page(memory)}undo/", step=step.id))
+    assert str(step.id) in person.read(memory_page(memory))
+    assert str(step.id) not in Person(cast, "reviewer").read(memory_page(memory))
+    assert faults(person.submit(f"{memory_page(memory)}undo/", step=uuid.uuid4())) == ["__all__"]
+    saved(person.submit(f"{memory_page(memory)}undo/", step=step.id))
     assert state(cast, memory) == "active"
-    assert faults(person.submit(f"{page(memory)}undo/", step=step.id)) == ["__all__"]
+    assert faults(person.submit(f"{memory_page(memory)}undo/", step=step.id)) == ["__all__"]
 
-    saved(person.submit(f"{page(memory)}forget/"))
-    saved(person.submit(f"{page(memory)}restore/"))
+    saved(person.submit(f"{memory_page(memory)}forget/"))
+    saved(person.submit(f"{memory_page(memory)}restore/"))
     assert state(cast, memory) == "active"
 
 
 def test_a_tombstone_has_a_page(cast, person):
     memory = cast.owner.remember("Parks on level three", importance=0)
     by_hand.clear_now(uuid.UUID(memory["id"]), actor=cast.operator)
-    assert "its text was cleared" in person.read(page(memory))
+    assert "its text was cleared" in person.read(memory_page(memory))
     assert "Its text was cleared" in person.read("memories/memory/")
 
 
@@ -73,6 +69,9 @@ def test_conflicts_and_associations_show_only_to_who_reads_both_sides(cast, pers
             strengthened_at=clock.now(),
         )
     told = ("Contradiction", "Lives in Porto", "Strength 0.42", "Skis to work")
-    text, hidden = person.read(page(shared)), Person(cast, "viewer").read(page(shared))
+    text, hidden = (
+        person.read(memory_page(shared)),
+        Person(cast, "viewer").read(memory_page(shared)),
+    )
     assert all(each in text for each in told)
     assert not any(each in hidden for each in told)
