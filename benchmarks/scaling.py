@@ -124,8 +124,10 @@ def main() -> None:
         service.connect_as_owner() as database,
     ):
         for name, size, make in INPUTS:
-            tenth = min(seconds(make(size // 10), client, database) for _ in range(RUNS))
-            whole = seconds(make(size), client, database)
+            tenth, whole = (
+                min(seconds(make(amount), client, database) for _ in range(RUNS))
+                for amount in (size // 10, size)
+            )
             rows.append([name, f"{size:,}", f"{tenth:.3f}", f"{whole:.3f}", f"{whole / tenth:.1f}"])
             print(*rows[-1], flush=True)
     print(hardware.describe())

@@ -9,7 +9,7 @@ from graph.names import MOST_CHARACTERS
 from memories.extraction.contract import EntityType, RelationType
 from memories.inputs import Fraction
 from tenants import limits
-from tenants.inputs import Input, RealText, SpaceChoice, SubjectChoice, Time
+from tenants.inputs import Input, RealText, SpaceChoice, SubjectChoice, Time, not_null
 
 MOST_ALIASES = 100
 MOST_HOPS = 3
@@ -18,12 +18,6 @@ Text = Annotated[str, StringConstraints(max_length=MOST_CHARACTERS), RealText]
 Texts = Annotated[list[Text], Field(max_length=MOST_ALIASES)]
 Hops = Annotated[int, Field(ge=1, le=MOST_HOPS)]
 Cap = Annotated[int, Field(ge=1, le=limits.RESULTS)]
-
-
-def _not_null(value: object) -> object:
-    if value is None:
-        raise ValueError("Cannot be null. Leave it out to keep it as it is.")
-    return value
 
 
 class NewEntity(SubjectChoice, SpaceChoice):
@@ -39,7 +33,7 @@ class EntityChanges(Input):
     type: EntityType | None = None
     aliases: Texts | None = Field(None, description="Replaced, but for names that memories use")
 
-    _given = field_validator("name", "type", "aliases")(_not_null)
+    _given = field_validator("name", "type", "aliases")(not_null)
 
 
 class Merge(Input):
@@ -76,7 +70,7 @@ class RelationChanges(Input):
     valid_from: Time | None = Field(None, description="null follows the supporting memories")
     valid_to: Time | None = Field(None, description="null follows the supporting memories")
 
-    _given = field_validator("type", "wording", "negated", "weight")(_not_null)
+    _given = field_validator("type", "wording", "negated", "weight")(not_null)
 
 
 class Exploration(SubjectChoice):

@@ -7,7 +7,16 @@ from pydantic import AfterValidator, Field, StrictBool, StringConstraints, field
 
 from memories.models import Kind, Role
 from tenants import limits
-from tenants.inputs import Identifier, Input, Name, RealText, SpaceChoice, SubjectChoice, Time
+from tenants.inputs import (
+    Identifier,
+    Input,
+    Name,
+    RealText,
+    SpaceChoice,
+    SubjectChoice,
+    Time,
+    not_null,
+)
 from tenants.models import Scope
 
 
@@ -85,14 +94,9 @@ class MemoryChanges(Input):
     scope: Scope | None = None
     group: Name | None = None
 
-    @field_validator(
+    _given = field_validator(
         "content", "kind", "tags", "metadata", "importance", "occurred_at", "pinned", "scope"
-    )
-    @classmethod
-    def _not_null(cls, value: object) -> object:
-        if value is None:
-            raise ValueError("Cannot be null. Leave it out to keep it as it is.")
-        return value
+    )(not_null)
 
 
 # What the service writes into the metadata of a document's chunks.

@@ -6,7 +6,7 @@ from django.conf import settings
 from django.db import transaction
 
 from memories import embedders
-from tenants import access, authentication
+from tenants import access, authentication, directory
 from tenants.actions import agents, grants, keys, people, tenants
 from tenants.actors import Actor
 from tenants.errors import Conflict, Invalid, NotFound
@@ -59,7 +59,7 @@ def found_for(person: User, slug: str, *, time_zone: str) -> tuple[Founded, Memb
 
 def first_start() -> Welcome | None:
     """Make the first tenant and its owner, unless there is a tenant."""
-    if authentication.all_tenant_ids():
+    if directory.all_tenant_ids():
         return None
     try:
         with transaction.atomic():
@@ -74,7 +74,7 @@ def first_start() -> Welcome | None:
 
 def issue_local_key() -> str | None:
     """A key of the first tenant's first agent, or None if that agent is gone."""
-    first = min(authentication.all_tenants(), key=lambda tenant: tenant.id, default=None)
+    first = min(directory.all_tenants(), key=lambda tenant: tenant.id, default=None)
     if first is None:
         return None
     actor = authentication.operator(first.slug)

@@ -14,7 +14,7 @@ from django.http import HttpRequest, HttpResponse
 from unfold.widgets import UnfoldAdminSelectWidget
 
 from memorysite import onboarding
-from tenants import authentication, clock, logins, mail, throttles
+from tenants import clock, directory, logins, mail, throttles
 from tenants.actions import people, tenants
 from tenants.admin import accounts, fields
 from tenants.errors import Conflict, Problem
@@ -76,7 +76,7 @@ def _send_link(request: HttpRequest, email: str, slug: str, time_zone: str) -> N
     tenants.check_names(slug, time_zone)
     # Before the name is looked up, so that the form cannot list the customers.
     throttles.SIGN_UPS_FROM_CLIENT.attempt(logins.client_address(request))
-    if authentication.tenant_exists(slug):
+    if directory.tenant_exists(slug):
         raise Conflict("Is taken. Choose another.", field="slug")
     throttles.SIGN_UPS_FOR_ADDRESS.attempt(email)
     expires = (clock.now() + timedelta(hours=_VALID_HOURS)).timestamp()
@@ -124,6 +124,6 @@ def _open_wish(token: str) -> tuple[str, str, str] | None:
         email, slug, time_zone, expires = signing.loads(token, salt=_SALT)
     except signing.BadSignature:
         return None
-    if expires <= clock.now().timestamp() or authentication.tenant_exists(slug):
+    if expires <= clock.now().timestamp() or directory.tenant_exists(slug):
         return None
     return email, slug, time_zone

@@ -5,7 +5,7 @@ from celery import shared_task
 
 from reflection.actions import learn, runs, schedules
 from reflection.models import RunKind
-from tenants import authentication
+from tenants import directory
 
 
 @shared_task
@@ -20,5 +20,5 @@ def complete_schedules() -> None:
 
 @shared_task
 def catch_up_on_learning() -> None:
-    for tenant_id in authentication.all_tenant_ids():
+    for tenant_id in directory.all_tenant_ids():
         learn.request_if_needed(tenant_id)

@@ -1,5 +1,6 @@
 """What an actor may see and do in this app. Querysets are read inside a `tenant_transaction`."""
 
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from typing import TypeVar
 from uuid import UUID
@@ -145,14 +146,26 @@ def about(subject: SubjectName | None) -> Q:
     return Q(subject__kind=subject.kind, subject__name=subject.name)
 
 
+def spaces_with(
+    spaces: QuerySet[Space], permissions: Callable[[UUID], Iterable[Permission]]
+) -> tuple[SpaceAccess, ...]:
+    """These spaces as an actor holds them. `permissions` is given each one's id."""
+    rows = spaces.values_list("id", "scope", "agent_id", "group__name")
+    return tuple(
+        SpaceAccess(space_id, Scope(scope), agent_id, group, frozenset(permissions(space_id)))
+        for space_id, scope, agent_id, group in rows
+    )
+
+
+def not_being_erased(prefix: str = "") -> Q:
+    """An erasure first clears its subject's name, and so hides at once all that is about it."""
+    return Q(**{f"{prefix}subject": None}) | Q(**{f"{prefix}subject__name__isnull": False})
+
+
 def within_reach(actor: Actor, permission: Permission = Permission.READ) -> Q:
     """Matches the rows, of a table with `space` and `subject`, that the actor may so use."""
     spaces = set(actor.space_ids(permission)) & set(actor.space_ids(Permission.READ))
-    subjects = (
-        Q(subject=actor.pin.subject_id)
-        if actor.pin
-        else Q(subject=None) | Q(subject__name__isnull=False)
-    )
+    subjects = Q(subject=actor.pin.subject_id) if actor.pin else not_being_erased()
     return Q(tenant=actor.tenant.id, space__in=spaces) & subjects
 
 

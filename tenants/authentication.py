@@ -7,7 +7,7 @@ from zoneinfo import ZoneInfo
 
 from django.db import OperationalError, connection
 
-from tenants import clock, key_format, secret_keys, sql
+from tenants import access, clock, key_format, secret_keys, sql
 from tenants.actors import Actor, Pin, SpaceAccess, TenantInfo
 from tenants.errors import NotFound, Suspended, Unauthenticated
 from tenants.models import (
@@ -156,33 +156,6 @@ def system(tenant_id: UUID) -> Actor:
     return _unrestricted(tenant_id, ActorKind.SYSTEM)
 
 
-def all_tenant_ids() -> list[UUID]:
-    with across_tenants(Crossing.TENANTS):
-        return list(Tenant.objects.order_by("id").values_list("id", flat=True))
-
-
-def active_tenant_ids() -> list[UUID]:
-    with across_tenants(Crossing.TENANTS):
-        active = Tenant.objects.filter(suspended_at=None)
-        return list(active.order_by("id").values_list("id", flat=True))
-
-
-def suspended_tenant_ids() -> list[UUID]:
-    with across_tenants(Crossing.TENANTS):
-        return list(Tenant.objects.exclude(suspended_at=None).values_list("id", flat=True))
-
-
-def tenant_exists(slug: str) -> bool:
-    with across_tenants(Crossing.TENANTS):
-        return Tenant.objects.filter(slug__iexact=slug).exists()
-
-
-def all_tenants() -> list[Tenant]:
-    """For the operator's commands."""
-    with across_tenants(Crossing.TENANTS):
-        return list(Tenant.objects.order_by("slug"))
-
-
 def _unrestricted(tenant_id: UUID, kind: ActorKind) -> Actor:
     tenant, spaces = _tenant_and_spaces(
         tenant_id, scopes=list(Scope), permissions=frozenset(Permission)
@@ -208,10 +181,5 @@ def _tenant_and_spaces(
                 tenant.suspended_at is not None,
                 Redaction(frozenset(map(Sensitive, tenant.redacts))),
             ),
-            tuple(
-                SpaceAccess(space_id, Scope(scope), agent_id, group, permissions)
-                for space_id, scope, agent_id, group in spaces.values_list(
-                    "id", "scope", "agent_id", "group__name"
-                )
-            ),
+            access.spaces_with(spaces, lambda _: permissions),
         )

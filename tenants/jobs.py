@@ -14,7 +14,7 @@ from django.db.models.functions import Least
 from psycopg.errors import Diagnostic
 from pydantic import JsonValue
 
-from tenants import authentication, clock, queues, tracing
+from tenants import clock, directory, queues, tracing
 from tenants.actors import Actor
 from tenants.models import Job, JobStatus
 from tenants.models.jobs import OPEN
@@ -120,7 +120,7 @@ def wake_for_triggers(connection: BaseDatabaseWrapper, **_: object) -> None:
 
 
 def tenants_with_due_jobs(queue: str | None = None) -> list[UUID]:
-    suspended = authentication.suspended_tenant_ids()
+    suspended = directory.suspended_tenant_ids()
     with across_tenants(Crossing.JOBS):
         due = _of(queue).filter(OPEN, due_at__lte=clock.now()).exclude(tenant__in=suspended)
         return list(due.values_list("tenant_id", flat=True).distinct())
@@ -141,7 +141,7 @@ class Backlog:
 def backlog(queue: str | None = None) -> Backlog:
     """Counts over all tenants, for the operator. A suspended tenant's jobs are never late."""
     now = clock.now()
-    could_run = Q(due_at__lte=now) & ~Q(tenant__in=authentication.suspended_tenant_ids())
+    could_run = Q(due_at__lte=now) & ~Q(tenant__in=directory.suspended_tenant_ids())
     with across_tenants(Crossing.JOBS):
         # Each half has an index, which leaves out the many that have succeeded.
         unsettled = _of(queue).filter(OPEN | Q(status=JobStatus.FAILED))

@@ -15,7 +15,7 @@ from django.conf import settings
 from django.db.models import Count, Min
 from django.utils import timezone
 
-from tenants import authentication, deadlines
+from tenants import deadlines, directory
 from tenants.models import Projection, ProjectionChange, ProjectionState
 from tenants.rls import Crossing, across_tenants, tenant_rows
 
@@ -131,7 +131,7 @@ def lag(name: str) -> Lag:
     """Over all tenants but the suspended, whose jobs wait."""
     if (served := live(name)) is None:
         return Lag(False, 0, 0)
-    suspended = authentication.suspended_tenant_ids()
+    suspended = directory.suspended_tenant_ids()
     with across_tenants(Crossing.PROJECTION_CHANGES):
         changes = ProjectionChange.objects.filter(projection=served.id)
         waiting = changes.exclude(tenant__in=suspended)

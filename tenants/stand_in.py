@@ -5,9 +5,9 @@ from dataclasses import dataclass
 from uuid import UUID
 
 from tenants import access
-from tenants.actors import Actor, SpaceAccess
+from tenants.actors import Actor
 from tenants.errors import Invalid
-from tenants.models import AgentGrant, Capability, GroupGrant, Permission, Scope, Space
+from tenants.models import AgentGrant, Capability, GroupGrant, Permission, Space
 from tenants.rls import tenant_transaction
 
 
@@ -39,12 +39,7 @@ def stand_in_for(agent_id: UUID, *, actor: Actor) -> StandIn:
             for space_id, codename in grants.values_list("content_object", "permission__codename"):
                 held[space_id].add(Permission.from_codename(codename))
         rows = Space.objects.filter(tenant=actor.tenant.id, id__in=held)
-        spaces = tuple(
-            SpaceAccess(space_id, Scope(scope), owner, group, frozenset(held[space_id]))
-            for space_id, scope, owner, group in rows.values_list(
-                "id", "scope", "agent_id", "group__name"
-            )
-        )
+        spaces = access.spaces_with(rows, held.__getitem__)
     return StandIn(
         tenant=actor.tenant,
         kind=actor.kind,

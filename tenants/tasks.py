@@ -9,7 +9,7 @@ from uuid import UUID
 from celery import shared_task
 from django.conf import settings
 
-from tenants import authentication, job_runner, jobs, metric_totals, queues
+from tenants import directory, job_runner, jobs, metric_totals, queues
 from tenants.actions import projection_upkeep, tenant_deletion
 
 _threads_of: Counter[UUID] = Counter()
@@ -57,7 +57,7 @@ def sweep() -> None:
 @shared_task
 def schedule(kind: str, period_seconds: int) -> None:
     """Give every tenant that is not suspended this period's job of a kind."""
-    for tenant_id in authentication.active_tenant_ids():
+    for tenant_id in directory.active_tenant_ids():
         jobs.enqueue_for_period(tenant_id, kind, timedelta(seconds=period_seconds))
 
 

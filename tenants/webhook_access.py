@@ -6,6 +6,7 @@ from django.contrib.postgres.fields import ArrayField
 from django.db.models import BooleanField, F, Func, Q, QuerySet, UUIDField, Value
 
 from tenants import access, clock
+from tenants.access import not_being_erased
 from tenants.actors import Actor
 from tenants.models import ActorKind, Capability, Delivery, Permission, Webhook
 
@@ -36,9 +37,9 @@ def webhook(actor: Actor, webhook_id: UUID, *, lock: bool = False) -> Webhook:
 
 def deliveries(actor: Actor) -> QuerySet[Delivery]:
     require_keeper(actor)
-    rows = Delivery.objects.filter(
-        Q(subject=None) | Q(subject__name__isnull=False), tenant=actor.tenant.id
-    ).select_related("subject", "webhook")
+    rows = Delivery.objects.filter(not_being_erased(), tenant=actor.tenant.id).select_related(
+        "subject", "webhook"
+    )
     if actor.manages_tenant:
         return rows
     readable = actor.space_ids(Permission.READ)

@@ -1,8 +1,10 @@
 """Destroying memories, and what was derived from them alone."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from datetime import datetime
 from uuid import UUID
+
+from django.db.models import QuerySet
 
 from memories import access, hooks, index
 from memories.actions import curves, requests, sessions
@@ -12,6 +14,7 @@ from memories.models.memory import STATEMENT_KINDS
 from tenants import audit, clock, jobs
 from tenants.access import require
 from tenants.actors import Actor
+from tenants.errors import item_of
 from tenants.models import Capability, Job, Permission
 from tenants.rls import tenant_transaction
 
@@ -25,12 +28,42 @@ def delete_memory(memory_id: UUID, *, actor: Actor) -> None:
         destroy_as_asked([memory.id], actor=actor)
 
 
+def delete_each(memory_ids: Sequence[UUID], *, actor: Actor) -> int:
+    """All of them, or none if one is refused."""
+    require(actor, Capability.DELETE)
+    with tenant_transaction(actor.tenant.id):
+        found = set(_locked(access.memories(actor, Permission.DELETE).filter(id__in=memory_ids)))
+        for number, memory_id in enumerate(memory_ids):
+            if memory_id not in found:
+                with item_of("memories", number):
+                    raise access.no_such_memory(Permission.DELETE)
+        destroy_as_asked(found, actor=actor)
+    return len(found)
+
+
+def delete_among(rows: QuerySet[Memory], *, actor: Actor) -> int:
+    """A batch at a time. `rows` come from `access`, with the permission to delete."""
+    require(actor, Capability.DELETE)
+    count = 0
+    while True:
+        with tenant_transaction(actor.tenant.id):
+            batch = list(_locked(rows)[:_ROWS_PER_TRANSACTION])
+            destroy_as_asked(batch, actor=actor)
+        if not batch:
+            return count
+        count += len(batch)
+
+
+def _locked(rows: QuerySet[Memory]) -> QuerySet[Memory, UUID]:
+    held = rows.order_by("id").select_for_update(of=["self"], no_key=True)
+    return held.values_list("id", flat=True)
+
+
 def destroy_as_asked(memory_ids: Collection[UUID], *, actor: Actor) -> None:
     """With the copies that were split off from them, whose ids the caller was never given."""
     while memory_ids:
         destroy(memory_ids, "memory.deleted", actor=actor)
-        copies = Memory.objects.filter(split_from__in=memory_ids).order_by("id")
-        memory_ids = list(copies.select_for_update(no_key=True).values_list("id", flat=True))
+        memory_ids = list(_locked(Memory.objects.filter(split_from__in=memory_ids)))
 
 
 def destroy(memory_ids: Collection[UUID], action: str, *, actor: Actor) -> None:

@@ -45,11 +45,11 @@ def keep(before: MemoryVersion, memory: Memory, *, actor: Actor) -> list[str]:
 def _differs(before: MemoryVersion, name: str, value: object) -> bool:
     old = getattr(before, name)
     if name == "metadata":
-        return _as_stored(old) != _as_stored(value)
+        return as_stored(old) != as_stored(value)
     return bool(old != value)
 
 
-def _as_stored(metadata: object) -> object:
+def as_stored(metadata: object) -> object:
     """Compares as jsonb does. To Python, true is equal to 1, and 1e23 is not 10**23."""
 
     def number(text: str) -> tuple[Decimal]:

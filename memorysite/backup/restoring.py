@@ -16,7 +16,7 @@ from memorysite.runtime.home import Home, write_private
 from memorysite.runtime.postgres import PrivatePostgres
 from memorysite.runtime.provisioning import OWNER, owner_connection
 from memorysite.runtime.supervisor import Supervisor
-from tenants import authentication, secret_keys
+from tenants import directory, secret_keys
 from tenants.actions import projection_upkeep
 
 _OUTSIDE = {
@@ -54,7 +54,7 @@ def restore(config: Config, path: Path) -> tuple[Manifest, list[str]]:
         # What a store holds is from another moment than this database.
         for name in settings.PROJECTIONS:
             projection_upkeep.retire(name)
-        return manifest, [tenant.slug for tenant in authentication.all_tenants()]
+        return manifest, [tenant.slug for tenant in directory.all_tenants()]
 
 
 def _require_empty(config: Config, manifest: Manifest) -> None:

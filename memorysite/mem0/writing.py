@@ -18,8 +18,6 @@ from tenants.inputs import checked
 from tenants.models import Capability, Permission, SubjectKind
 from tenants.rls import tenant_transaction
 
-_ROWS_PER_TRANSACTION = 500
-
 
 def memory_id_of(text: str, permission: Permission) -> UUID:
     try:
@@ -124,15 +122,7 @@ def delete_each(memory_ids: Sequence[str], *, actor: Actor) -> int:
     for number, text in enumerate(memory_ids):
         with item_of("memories", number):
             wanted.append(memory_id_of(text, Permission.DELETE))
-    rows = access.memories(actor, Permission.DELETE).filter(id__in=wanted).order_by("id")
-    with tenant_transaction(actor.tenant.id):
-        found = set(rows.select_for_update(of=["self"], no_key=True).values_list("id", flat=True))
-        for number, memory_id in enumerate(wanted):
-            if memory_id not in found:
-                with item_of("memories", number):
-                    raise access.no_such_memory(Permission.DELETE)
-        delete.destroy_as_asked(found, actor=actor)
-    return len(found)
+    return delete.delete_each(wanted, actor=actor)
 
 
 def delete_all(ids: dict[str, str], *, actor: Actor) -> int:
@@ -143,16 +133,8 @@ def delete_all(ids: dict[str, str], *, actor: Actor) -> int:
             "Is required, or else agent_id, app_id or run_id. Nothing was deleted.", field="user_id"
         )
     rows = mapping.said(actor, Permission.DELETE)
-    doomed = rows.filter(filters.select([("", ids)], actor).condition).order_by("id")
-    locked = doomed.select_for_update(of=["self"], no_key=True).values_list("id", flat=True)
-    count = 0
-    while True:
-        with tenant_transaction(actor.tenant.id):
-            batch = list(locked[:_ROWS_PER_TRANSACTION])
-            delete.destroy_as_asked(batch, actor=actor)
-        if not batch:
-            break
-        count += len(batch)
+    doomed = rows.filter(filters.select([("", ids)], actor).condition)
+    count = delete.delete_among(doomed, actor=actor)
     if not count:
         _refuse_operators(ids)
     if not count and "user_id" not in ids:

@@ -2,14 +2,14 @@
 
 from uuid import UUID
 
-from django.db.models import Q, QuerySet
+from django.db.models import F, Q, QuerySet
 
-from memories.models import Memory
-from reflection.access.subjects import not_being_erased
+from memories.models import Kind, Memory, MemorySource
+from memories.models.memory import STATEMENT_KINDS
 from reflection.models import Conflict, ConflictEntry, EntryKind, Vote
 from reflection.models.conflicts import NEEDS_A_PERSON
 from tenants import clock
-from tenants.access import one, require
+from tenants.access import not_being_erased, one, require
 from tenants.actors import Actor
 from tenants.errors import Forbidden
 from tenants.models import ActorKind, AuditEntry, Capability, Membership, Permission, Role, Subject
@@ -106,3 +106,9 @@ def reads_note(actor: Actor, entry: ConflictEntry) -> bool:
 def votes(actor: Actor, memory: Memory) -> QuerySet[Vote]:
     """Of a memory that `memories.access` gave."""
     return Vote.objects.filter(tenant=actor.tenant.id, memory=memory)
+
+
+def statings() -> QuerySet[MemorySource]:
+    """Links from facts to the messages that state them, and not those that explain a pronoun."""
+    links = MemorySource.objects.filter(source__kind=Kind.MESSAGE, memory__kind__in=STATEMENT_KINDS)
+    return links.filter(Q(essential=False) | Q(source=F("memory__origin")))

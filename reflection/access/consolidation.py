@@ -5,10 +5,9 @@ from django.db.models import F, Q, QuerySet
 from memories.access import memories, unexpired
 from memories.models import Memory, State
 from memories.models.memory import STATEMENT_KINDS
-from reflection.access.subjects import not_being_erased
 from reflection.models.consolidation import Consolidation, NearDuplicate
 from tenants import clock
-from tenants.access import require, within_reach
+from tenants.access import not_being_erased, require, within_reach
 from tenants.actors import Actor
 from tenants.models import Capability, Permission
 

@@ -8,8 +8,7 @@ from graph.models import Association
 from memories import access
 from memories.models import Kind, Memory, MemorySource, Recall, State
 from memories.models.memory import STATEMENT_KINDS
-from reflection.access.subjects import not_being_erased
-from tenants.access import one
+from tenants.access import not_being_erased, one
 from tenants.actors import Actor
 
 

@@ -8,6 +8,7 @@ from pydantic_core import to_jsonable_python
 
 from memories import index
 from memories.actions import derive, requests, versions
+from memories.actions.versions import as_stored
 from memories.inputs import Metadata
 from memories.models import Memory, MemorySource, MemoryVersion, State
 from reflection.actions import validity
@@ -64,12 +65,7 @@ def _metadata_fits(ours: dict[str, Any], theirs: dict[str, Any]) -> bool:
 
 
 def _equal(one: Any, other: Any) -> bool:
-    """To Python, and not to a filter, true is equal to 1."""
-    if isinstance(one, dict) and isinstance(other, dict):
-        return one.keys() == other.keys() and all(_equal(one[key], other[key]) for key in one)
-    if isinstance(one, list) and isinstance(other, list):
-        return len(one) == len(other) and all(map(_equal, one, other))
-    return bool(one == other) and isinstance(one, bool) == isinstance(other, bool)
+    return as_stored(one) == as_stored(other)
 
 
 def _later_expiry(survivor: Memory, loser: Memory) -> datetime | None:

@@ -12,7 +12,7 @@ from memories.models import Memory, State
 from memories.models.memory import STATEMENT_KINDS
 from memories.retention import REPEAT_EVIDENCE
 from reflection.access import forgetting
-from reflection.actions import clear, forecast, rulings, use
+from reflection.actions import clear, outlook, rulings, use
 from reflection.models import Step, StepKind
 from tenants import audit, clock
 from tenants.access import require
@@ -124,7 +124,7 @@ def _has_fresher_sibling(fact: Memory) -> bool:
 
 
 def _refuse_protected(memory: Memory, refusals: dict[str, str], actor: Actor) -> None:
-    for protection in forecast.protections(memory, actor):
+    for protection in outlook.protections(memory, actor):
         if protection in refusals:
             is_hidden = protection == "disputed" and not access.is_disputed(actor, memory)
             raise Conflict(_NOT_NOW if is_hidden else refusals[protection])

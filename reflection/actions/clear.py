@@ -12,6 +12,7 @@ from memories.actions import curves, delete, sessions
 from memories.models import Memory, MemorySource, MemoryVersion, State
 from memories.models.memory import STATEMENT_KINDS
 from memories.records import MemoryRecord
+from reflection.access.conflicts import statings
 from reflection.actions import marks
 from reflection.models.policy import Ruling
 from tenants import audit, clock
@@ -88,7 +89,7 @@ def clear(memory_ids: Collection[UUID], *, actor: Actor) -> None:
 
 def _cut_links(memory_ids: Collection[UUID]) -> None:
     """But for those of a fact that has ended, by which its messages are known to be outdated."""
-    ended = marks.statings().filter(memory__in=memory_ids, memory__valid_to__isnull=False)
+    ended = statings().filter(memory__in=memory_ids, memory__valid_to__isnull=False)
     kept = list(ended.exclude(memory__in=marks.merged(memory_ids)).values_list("id", flat=True))
     MemorySource.objects.filter(memory__in=memory_ids).exclude(id__in=kept).delete()
     MemorySource.objects.filter(id__in=kept).update(essential=False)

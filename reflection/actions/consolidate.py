@@ -19,7 +19,6 @@ from memories.actions.derive import Derived
 from memories.embedders import EmbedderUnavailable
 from memories.models import Memory
 from reflection.access.forgetting import policy
-from reflection.access.subjects import not_being_erased
 from reflection.actions import stale_summaries, tally
 from reflection.actions.near_duplicates import place_of
 from reflection.actions.stale_summaries import may_be_summarised
@@ -28,6 +27,7 @@ from reflection.condensing import clusters
 from reflection.models import Step, StepKind
 from reflection.models.consolidation import Consolidation, Ending
 from tenants import audit, clock, jobs
+from tenants.access import not_being_erased
 from tenants.actors import Actor
 from tenants.ids import new_id
 from tenants.rls import tenant_transaction

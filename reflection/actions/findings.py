@@ -11,7 +11,6 @@ from django.db.models import QuerySet
 from memories.access import unexpired
 from memories.models import Memory, State
 from memories.models.memory import STATEMENT_KINDS
-from reflection.access.subjects import not_being_erased
 from reflection.actions import candidates, claims, history, marks, supersede, tally, validity
 from reflection.actions.candidates import Circle
 from reflection.actions.claims import Finding
@@ -19,6 +18,7 @@ from reflection.actions.near_duplicates import are_alike
 from reflection.models import ConflictKind, Outcome, Question
 from reflection.rules import Bearing
 from tenants import clock
+from tenants.access import not_being_erased
 from tenants.actors import Actor
 
 # How many statements one transaction takes, and so how long an edit may wait for the lock.

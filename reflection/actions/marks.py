@@ -8,8 +8,8 @@ from django.db.models import F, Q, QuerySet
 
 from memories import index
 from memories.actions import delete, requests
-from memories.models import Kind, Memory, MemorySource, Session, State
-from memories.models.memory import STATEMENT_KINDS
+from memories.models import Kind, Memory, Session, State
+from reflection.access.conflicts import statings
 from reflection.models import Conflict, Status, Step, StepKind
 from tenants import clock
 from tenants.actors import Actor
@@ -22,12 +22,6 @@ def involving(memory_ids: Collection[UUID]) -> QuerySet[Conflict]:
 def locked(memory_ids: Collection[UUID]) -> dict[UUID, Memory]:
     rows = Memory.objects.filter(id__in=memory_ids).order_by("id")
     return {memory.id: memory for memory in rows.select_for_update(no_key=True)}
-
-
-def statings() -> QuerySet[MemorySource]:
-    """Links from facts to the messages that state them, and not those that explain a pronoun."""
-    links = MemorySource.objects.filter(source__kind=Kind.MESSAGE, memory__kind__in=STATEMENT_KINDS)
-    return links.filter(Q(essential=False) | Q(source=F("memory__origin")))
 
 
 def lock_with_messages(memory_ids: Collection[UUID]) -> dict[UUID, Memory]:

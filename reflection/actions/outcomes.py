@@ -8,6 +8,7 @@ from memories.actions.drafts import draft
 from memories.encoding import Encoded
 from memories.models import Kind, Memory, MemorySource, State
 from memories.models.memory import STATEMENT_KINDS
+from reflection.access.conflicts import statings
 from reflection.actions import marks, validity
 from reflection.actions.validity import Validity
 from reflection.decisions import Dates, Decision
@@ -80,11 +81,9 @@ def _date(conflict: Conflict, memory: Memory, dates: Dates | None, side: str, ac
 
 def _stated_only_by(memory: Memory) -> list[Memory]:
     """The facts that rest on a message alone are as wrong as it is."""
-    stated = marks.statings().filter(source=memory, memory__derived=True)
+    stated = statings().filter(source=memory, memory__derived=True)
     ids = set(stated.exclude(memory__state=State.CLEARED).values_list("memory", flat=True))
-    elsewhere = (
-        marks.statings().filter(memory__in=ids, source__valid_to=None).exclude(source=memory)
-    )
+    elsewhere = statings().filter(memory__in=ids, source__valid_to=None).exclude(source=memory)
     return list(marks.locked(ids - set(elsewhere.values_list("memory", flat=True))).values())
 
 

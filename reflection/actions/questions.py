@@ -12,12 +12,12 @@ from pydantic import BaseModel, JsonValue
 from memories import fence, language_models
 from memories.chat import ChatModel
 from memories.models import Memory
-from reflection.access.subjects import not_being_erased
 from reflection.actions import findings, tally, turns, validity
 from reflection.actions.candidates import Circle
 from reflection.actions.claims import Finding
 from reflection.models import Question
 from reflection.rules import Bearing, Verdict
+from tenants.access import not_being_erased
 from tenants.actors import Actor
 from tenants.errors import Unavailable
 from tenants.rls import tenant_transaction

@@ -9,7 +9,7 @@ from django_celery_beat.models import CrontabSchedule, IntervalSchedule, Periodi
 from reflection.access import runs as access
 from reflection.models import RunKind
 from reflection.schedules import MINUTES_A_DAY, Schedule
-from tenants import audit, authentication
+from tenants import audit, authentication, directory
 from tenants.actors import Actor, TenantInfo
 from tenants.rls import tenant_transaction
 
@@ -55,7 +55,7 @@ def complete() -> None:
     scheduled = set(PeriodicTask.objects.filter(task=_TASK).values_list("name", flat=True))
     wanted: dict[str, tuple[UUID, RunKind]] = {
         access.task_name(tenant_id, kind): (tenant_id, kind)
-        for tenant_id in authentication.all_tenant_ids()
+        for tenant_id in directory.all_tenant_ids()
         for kind in RunKind
     }
     for name in wanted.keys() - scheduled:

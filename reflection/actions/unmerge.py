@@ -7,7 +7,6 @@ from django.db.models import Exists, F, OuterRef, Q
 
 from memories.actions import curves, delete
 from memories.models import Memory, State
-from reflection.access.subjects import not_being_erased
 from reflection.actions import absorb, clear
 from reflection.actions.marks import standing_merges
 from reflection.actions.near_duplicates import place_of
@@ -15,6 +14,7 @@ from reflection.models import Step
 from reflection.models.consolidation import Apart, NearDuplicate, Rewording
 from reflection.sameness import say_the_same
 from tenants import audit, clock
+from tenants.access import not_being_erased
 from tenants.actions import subjects
 from tenants.actors import Actor
 from tenants.errors import Conflict

@@ -12,7 +12,7 @@ from memories.admin.display import Line, Relatives, line, read_audited
 from memories.admin.memories import MemorySection
 from memories.models import Memory, State
 from reflection.access import conflicts, learning, steps
-from reflection.actions import by_hand, forecast
+from reflection.actions import by_hand, outlook
 from reflection.actions.steps import undo_step
 from reflection.models import Conflict, Status, Step
 from tenants import clock
@@ -122,7 +122,7 @@ class ReflectedMemorySection(MemorySection):
 
 
 def _curve(memory: Memory, actor: Actor) -> dict[str, Any]:
-    curve = forecast.curve(actor, memory.id)
+    curve = outlook.curve(actor, memory.id)
     now = clock.now()
     shares = [(point.at, round(100 * point.retention, 1)) for point in curve.points]
     last_past = max((at for at, _ in shares if at <= now), default=shares[0][0])

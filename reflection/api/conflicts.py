@@ -11,7 +11,8 @@ from memories import records
 from memories.access import memory_for
 from memories.records import MemoryRecord
 from reflection.access import conflicts as access
-from reflection.actions import consensus, decide, marks
+from reflection.access.conflicts import statings
+from reflection.actions import consensus, decide
 from reflection.decisions import Decision, Note
 from reflection.models import Conflict, ConflictKind, EntryKind, Outcome, Status, Vote
 from tenants.access import about, require, subject_named
@@ -84,7 +85,7 @@ class VoteOut(BaseModel):
 
 def conflicts_out(conflicts: Sequence[Conflict]) -> list[ConflictOut]:
     sides = [side for conflict in conflicts for side in conflict.memory_ids]
-    links = marks.statings().filter(memory__in=sides).order_by("source")
+    links = statings().filter(memory__in=sides).order_by("source")
     messages = defaultdict(list)
     for memory_id, message_id in links.values_list("memory", "source"):
         messages[memory_id].append(message_id)

@@ -8,8 +8,9 @@ from pydantic import Field, StrictBool
 from memories.actions.edit import Edited
 from memories.records import MemoryRecord
 from reflection.access import forgetting as access
-from reflection.actions import by_hand, forecast
-from reflection.actions.forecast import Curve, Forecast
+from reflection.actions import by_hand, forecast, outlook
+from reflection.actions.forecast import Forecast
+from reflection.actions.outlook import Curve
 from reflection.actions.policy import Settings, change_policy, proposed
 from tenants.access import require
 from tenants.actors import Actor
@@ -91,7 +92,7 @@ def forget_memory(
 @router.get("/memories/{memory_id}/curve", response=Curve)
 def memory_curve(request: Request, memory_id: UUID) -> HttpResponse:
     """When a memory will fade if it is not used again, and what protects it."""
-    return respond(forecast.curve(request.auth, memory_id))
+    return respond(outlook.curve(request.auth, memory_id))
 
 
 @router.get("/policy", response=Settings)

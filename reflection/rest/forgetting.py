@@ -7,8 +7,9 @@ from memories.records import MemoryRecord
 from memories.rest.showing import one_shown
 from reflection.access import forgetting as access
 from reflection.access import steps as step_access
-from reflection.actions import by_hand, forecast, steps
-from reflection.actions.forecast import Curve, Forecast
+from reflection.actions import by_hand, forecast, outlook, steps
+from reflection.actions.forecast import Forecast
+from reflection.actions.outlook import Curve
 from reflection.actions.policy import Settings, change_policy
 from reflection.api.forgetting import ForecastQuery, Forgetting, Proposal, forecast_under
 from reflection.api.steps import StepOut
@@ -53,7 +54,7 @@ def forecast_proposal(actor: Actor, body: Proposal) -> Forecast:
 @routes.get("memories/<uuid:memory_id>/curve/", needs=None)
 def get_curve(actor: Actor, memory_id: UUID) -> Curve:
     """When a memory will fade if it is not used again, and what protects it."""
-    return forecast.curve(actor, memory_id)
+    return outlook.curve(actor, memory_id)
 
 
 @routes.post("memories/<uuid:memory_id>/restore/")

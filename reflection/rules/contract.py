@@ -4,24 +4,14 @@ from dataclasses import dataclass
 from datetime import datetime
 from enum import StrEnum
 
-from memories.dates.period import Period
-from memories.extraction.contract import Tenure, Triple
-
 
 @dataclass(frozen=True, slots=True)
 class Claim:
-    """A statement about one subject, with what analysis found in it."""
+    """A statement about one subject."""
 
     text: str
-    kind: str
     said_at: datetime
     speaker: str = ""  # empty if a caller stated it, or its speaker has no name
-    triples: tuple[Triple, ...] = ()
-    negated: bool = False
-    slot: str = ""
-    recurrence: str = ""
-    period: Period | None = None
-    tenure: Tenure | None = None
 
 
 class Bearing(StrEnum):

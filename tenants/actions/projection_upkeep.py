@@ -10,7 +10,7 @@ from uuid import UUID
 
 from django.db import transaction
 
-from tenants import authentication, jobs, locks, projections, sql
+from tenants import authentication, directory, jobs, locks, projections, sql
 from tenants.actions import projection_feed
 from tenants.models import Projection, ProjectionChange, ProjectionState
 from tenants.projections import StoreDown
@@ -74,7 +74,7 @@ def tend_all() -> None:
 
 def behind(**conditions: object) -> list[tuple[UUID, UUID]]:
     """Tenants and projections with changes to send. A suspended tenant's wait."""
-    suspended = authentication.suspended_tenant_ids()
+    suspended = directory.suspended_tenant_ids()
     with across_tenants(Crossing.PROJECTION_CHANGES):
         waiting = ProjectionChange.objects.filter(**conditions).exclude(tenant__in=suspended)
         return list(waiting.values_list("tenant", "projection").distinct())
@@ -117,7 +117,7 @@ def _advance(projection: Projection) -> None:
     oldest_running = sql.rows(_TRANSACTIONS, [])[0][0]
     if projection.state == ProjectionState.NEW and oldest_running > projection.first_transaction:
         note_all = _NOTE_ALL.format(keys=projections.store(projection.store).KEYS)
-        for tenant_id in authentication.all_tenant_ids():
+        for tenant_id in directory.all_tenant_ids():
             with tenant_transaction(tenant_id):
                 sql.rows(note_all, {"tenant": tenant_id, "projection": projection.id})
         _change(

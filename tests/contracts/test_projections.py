@@ -9,14 +9,14 @@ from django.core.management import CommandError
 
 from memories.search import scan
 from memorysite.runtime import checkup
-from tenants import authentication, projections
-from tenants.actions import projection_feed, projection_upkeep
+from tenants import directory, projections
+from tenants.actions import projection_drift, projection_feed, projection_upkeep
 from tenants.models import Job, Projection, ProjectionChange
 from tests import commands, stores
 from tests.cast import Cast, later, ok
 from tests.graph import test_traversal
 from tests.graph.viewer import Viewer
-from tests.memorysite.test_monitoring import TOKEN, scrape
+from tests.memorysite.scraping import TOKEN, scrape
 from tests.service import eventually
 from tests.shelving import shelve_all
 
@@ -88,7 +88,7 @@ def backend(request, cast, switch_to, settings, monkeypatch):
     # This process's database holds the tenants of many other tests.
     ours = lambda: [each.tenant_id for each in backend.casts]  # noqa: E731
     behind = projection_upkeep.behind
-    monkeypatch.setattr(authentication, "all_tenant_ids", ours)
+    monkeypatch.setattr(directory, "all_tenant_ids", ours)
     monkeypatch.setattr(projection_upkeep, "behind", lambda **of: behind(tenant__in=ours(), **of))
     if backend.name != "postgresql":
         backend.switch = switch_to(backend.name)
@@ -238,7 +238,7 @@ class TestEveryStore:
         cast, memory = backend.cast, backend.write("Kayak")
         backend.catch_up()
         version = projection_feed.next_number()
-        late = projection_feed._documents(backend.name, list(backend.held()), cast.operator)
+        late = projection_feed.documents_for(backend.name, list(backend.held()), cast.operator)
         ok(cast.owner.forget(memory))
         backend.catch_up()
         projections.store(backend.name).write(backend.live, cast.tenant_id, late, version)
@@ -279,13 +279,14 @@ class TestEveryStore:
         assert backend.cast.rows(ProjectionChange) == []
 
     def test_drift_is_found_and_repaired(self, backend, monkeypatch):
-        monkeypatch.setattr(projection_feed, "_BATCH", 2)
+        for module in (projection_feed, projection_drift):
+            monkeypatch.setattr(module, "_BATCH", 2)
         for word in ("Kayak", "Canoe", "Raft", "Punt", "Skiff"):
             backend.write(word)
         backend.catch_up()
         cast, held = backend.cast, backend.held()
         first, second, *_ = held
-        copy = projection_feed._documents(backend.name, [second], cast.operator)[second]
+        copy = projection_feed.documents_for(backend.name, [second], cast.operator)[second]
         damage = {first: None, second: copy | {"digest": "old"}, uuid4(): copy}
         version = projection_feed.next_number()
         projections.store(backend.name).write(backend.live, cast.tenant_id, damage, version)

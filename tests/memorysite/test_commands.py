@@ -4,7 +4,7 @@ import pytest
 from django.contrib.auth import authenticate
 from django.core.management import CommandError
 
-from tenants import authentication
+from tenants import directory
 from tenants.models import Membership
 from tests.cast import Caller, Cast, later
 from tests.commands import printed, run
@@ -108,7 +108,7 @@ def test_addperson_gives_a_login_and_changes_a_password_only_when_asked(cast):
     ids=ascii,
 )
 def test_a_mistake_is_explained_and_changes_nothing(cast, line, complaint):
-    before = cast.dump(), authentication.all_tenant_ids()
+    before = cast.dump(), directory.all_tenant_ids()
     with pytest.raises(CommandError, match=complaint):
         run(*line.format(slug=cast.slug, key=cast.admin.key).split())
-    assert (cast.dump(), authentication.all_tenant_ids()) == before
+    assert (cast.dump(), directory.all_tenant_ids()) == before

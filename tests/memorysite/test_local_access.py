@@ -9,7 +9,7 @@ import pytest
 from memorysite import onboarding
 from memorysite.runtime import local_access
 from memorysite.runtime.home import Home
-from tenants import access, authentication
+from tenants import access, authentication, directory
 from tenants.actions import agents, keys
 from tenants.errors import Unauthenticated
 from tenants.rls import tenant_transaction
@@ -27,9 +27,9 @@ def home(tmp_path):
 def first(monkeypatch):
     """The oldest tenant in sight: other tests have left theirs in the database."""
     founded = onboarding.found_tenant(f"zebra-{uuid.uuid4().hex}")
-    all_tenants = authentication.all_tenants
+    all_tenants = directory.all_tenants
     monkeypatch.setattr(
-        authentication,
+        directory,
         "all_tenants",
         lambda: [tenant for tenant in all_tenants() if tenant.id >= founded.operator.tenant.id],
     )

@@ -10,7 +10,7 @@ from django.conf import settings
 from django.db.models import F
 from django.test import RequestFactory
 
-from tenants import authentication, logins
+from tenants import authentication, directory, logins
 from tenants.actions import people
 from tenants.models import Role, User
 from tests.cast import Caller, later, ok
@@ -135,7 +135,7 @@ def test_signing_up_founds_a_tenant_once_the_address_is_confirmed(sign_up, inbox
     sign_up(email, slug)
     link = inbox.link_for(email)
     assert faults(visitor.join(link, "password")) == ["password"]
-    assert not authentication.tenant_exists(slug)
+    assert not directory.tenant_exists(slug)
     assert not User.objects.filter(email=email).exists()
     with later(hours=25):
         assert Visitor().open(link).status_code == 404

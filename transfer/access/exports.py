@@ -25,7 +25,6 @@ from tenants.models import (
     AuditEntry,
     Capability,
     Permission,
-    Scope,
     Space,
     Subject,
     TenantModel,
@@ -139,12 +138,7 @@ def every_space(actor: Actor) -> tuple[SpaceAccess, ...]:
     """A manager's spaces as they are now, and not as they were when the actor was read."""
     access.require_manager(actor)
     rows = Space.objects.filter(tenant=actor.tenant.id)
-    return tuple(
-        SpaceAccess(space_id, Scope(scope), agent_id, group, frozenset(Permission))
-        for space_id, scope, agent_id, group in rows.values_list(
-            "id", "scope", "agent", "group__name"
-        )
-    )
+    return access.spaces_with(rows, lambda _: Permission)
 
 
 def writable(actor: Actor, model: type[M], ids: Collection[UUID]) -> dict[UUID, M]:

@@ -14,7 +14,7 @@ from tenants.access import SubjectName
 from tenants.actions import subjects
 from tenants.actors import Actor
 from tenants.errors import Conflict
-from tenants.models import ActorKind, Capability, Scope
+from tenants.models import Capability, Scope
 from tenants.rls import tenant_transaction
 from transfer.access.imports import Writers, import_for
 from transfer.actions import import_uploads
@@ -81,7 +81,7 @@ def _draft(source: Source, options: ImportOptions, actor: Actor) -> Import:
         actor_kind=actor.kind,
         actor_name=actor.name,
         agent_id=actor.agent_id,
-        person_id=actor.id if actor.kind == ActorKind.PERSON else None,
+        person_id=actor.person_id,
     )
 
 

@@ -7,7 +7,7 @@ from uuid import UUID
 
 from memories.models import Memory
 from memories.models.memory import STATEMENT_KINDS
-from reflection.access.conflicts import require_decider_of, require_reviewer
+from reflection.access.conflicts import require_decider_of, require_reviewer, statings
 from reflection.actions import candidates, claims, consolidate, findings, marks, validity
 from reflection.models import (
     Conflict,
@@ -90,7 +90,7 @@ def conflict(batch: Batch[records.Conflict]) -> None:
 def _mark_disputed(conflicts: Sequence[Conflict]) -> None:
     """The file's other marks stand, which is why this is not `marks.refresh`."""
     spaces = marks.spaces_in_dispute({side for each in conflicts for side in each.memory_ids})
-    stated = marks.statings().filter(memory__in=list(spaces))
+    stated = statings().filter(memory__in=list(spaces))
     for message_id, fact_id in stated.values_list("source", "memory"):
         spaces[message_id] |= spaces[fact_id]
     memories = list(marks.locked(spaces).values())

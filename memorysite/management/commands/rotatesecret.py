@@ -5,7 +5,7 @@ from django.conf import settings
 
 from memorysite.runtime import roster
 from memorysite.runtime.home import Home, write_private
-from tenants import authentication, secret_keys
+from tenants import authentication, directory, secret_keys
 from tenants.actions.rekey import rekey
 from tenants.errors import Conflict
 from tenants.management.base import Report, ReportingCommand
@@ -51,7 +51,7 @@ def _finish(home: Home, force: bool) -> Report:
         raise Conflict("The service still has the old secret key. Restart it first.")
     done = {
         tenant.slug: rekey(actor=authentication.operator(tenant.slug))
-        for tenant in authentication.all_tenants()
+        for tenant in directory.all_tenants()
     }
     encrypted = sum(each.encrypted for each in done.values())
     unreadable = [slug for slug, each in done.items() if each.unreadable]

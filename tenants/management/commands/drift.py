@@ -1,8 +1,8 @@
 from argparse import ArgumentParser
 from typing import Any
 
-from tenants import authentication, projections
-from tenants.actions import projection_feed
+from tenants import authentication, directory, projections
+from tenants.actions import projection_drift
 from tenants.errors import Conflict
 from tenants.management.base import Report, StoreCommand
 
@@ -25,7 +25,7 @@ class Command(StoreCommand):
         drifted, lines = {}, []
         for slug in slugs:
             actor = authentication.operator(slug)
-            counts = projection_feed.drift(live, repair=options["repair"], actor=actor)
+            counts = projection_drift.drift(live, repair=options["repair"], actor=actor)
             if any(counts.values()):
                 drifted[slug] = counts
                 lines.append(f"{slug}: {', '.join(f'{n:,} {kind}' for kind, n in counts.items())}")
@@ -37,4 +37,4 @@ class Command(StoreCommand):
 
 
 def _every_slug() -> list[str]:
-    return [tenant.slug for tenant in authentication.all_tenants()]
+    return [tenant.slug for tenant in directory.all_tenants()]

@@ -2,7 +2,7 @@ from typing import Any
 
 from pydantic_core import to_jsonable_python
 
-from tenants import authentication, usage
+from tenants import authentication, directory, usage
 from tenants.management.base import Report, ReportingCommand
 
 
@@ -11,7 +11,7 @@ class Command(ReportingCommand):
 
     def report(self, **options: Any) -> Report:
         lines, listed = [], []
-        for tenant in authentication.all_tenants():
+        for tenant in directory.all_tenants():
             quotas = usage.quotas(authentication.operator(tenant.slug))
             standing = "; ".join(f"{name} {quota}" for name, quota in quotas.items())
             state = "suspended" if tenant.suspended_at else "active"

@@ -9,7 +9,7 @@ NOW = THEN + timedelta(weeks=3)
 
 
 def claim(text, said_at=THEN, speaker=""):
-    return Claim(text, "fact", said_at, speaker)
+    return Claim(text, said_at, speaker)
 
 
 def verdict(earlier, later):
