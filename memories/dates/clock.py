@@ -36,7 +36,8 @@ def clock_at(folded: str, position: int, part_of_day: str = "") -> ClockTime | N
         return ClockTime(time(12), "hour", match.end())
     hour = number(match["hour"] or match["spelled"])
     part = match["part"] or part_of_day
-    if part == "night" and not 6 <= hour < 12:  # the small hours belong to the next day
+    # Midnight and the small hours belong to the next day.
+    if (part == "night" and not 6 <= hour < 12) or (part == "evening" and hour == 12):
         part = ""
     half = match["half"] or (part and ("a" if part == "morning" else "p"))
     if half and 1 <= hour <= 12:

@@ -147,7 +147,7 @@ def _days(view: Viewpoint, start: int, said_at: datetime) -> DateMention | None:
 def _phrase_after_clock(view: Viewpoint, start: int) -> Phrase | None:
     folded = view.passage.folded
     # Without "at", only "3pm" and "15:00" are sure to be times.
-    assumed_part = "evening" if view.passage.word_before(start) == "at" else ""
+    assumed_part = "afternoon" if view.passage.word_before(start) == "at" else ""
     at = clock.clock_at(folded, start, assumed_part)
     gap = at and _BEFORE_DAY.match(folded, at.end)
     return phrases.phrase_at(view, gap.end()) if gap else None

@@ -113,6 +113,7 @@ I'm recovering from the surgery in March | 2023-03-01 | 2023-03-31 | month
 I said I'd send it by Friday | 2023-05-26 | 2023-05-26 | day
 I'm meeting Tom Friday | 2023-05-26 | 2023-05-26 | day
 In 2020 things changed | 2020-01-01 | 2020-12-31 | year
+I land tomorrow at 12 in the evening | 2023-05-25 | 2023-05-25 | day
 I call tomorrow at 3pm EST | 2023-05-25 | 2023-05-25 | day
 """
 
