@@ -79,7 +79,7 @@ MIDDLEWARE = [
     "django.contrib.auth.middleware.AuthenticationMiddleware",
     "django.contrib.messages.middleware.MessageMiddleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
-    "tenants.admin.accounts.ConsoleGate",
+    "tenants.admin.gate.ConsoleGate",
     "axes.middleware.AxesMiddleware",
 ]
 

@@ -5,7 +5,7 @@ from django.views.generic import RedirectView
 from memorysite import console, health, monitoring, sign_up
 from memorysite.api import api
 from tenants import receipts
-from tenants.admin import joining, passwords, privacy
+from tenants.admin import joining, passwords, receipt
 
 # These need no login. They come before the console, which answers for all the rest of /admin/.
 accounts = [
@@ -21,7 +21,7 @@ accounts = [
     path("sign-up/", sign_up.start, name="sign_up"),
     path("sign-up/finish/", sign_up.finish, name="sign_up_finish"),
     path("sign-up/<token>/", sign_up.follow_link, name="sign_up_link"),
-    path("receipt/<token>/", privacy.receipt, name=receipts.ROUTE),
+    path("receipt/<token>/", receipt.view, name=receipts.ROUTE),
 ]
 
 urlpatterns = [

@@ -16,7 +16,7 @@ from tests.console import Person
 from tests.console_routes import EVERYONE, MANAGERS, READERS, ROUTES
 from tests.graph.viewer import Viewer, furnish
 from tests.reflection.furnishing import reflect_on, set_against
-from tests.reflection.test_consolidation import associate
+from tests.reflection.recalling import associate
 from tests.transfer.importing import imported
 from tests.ways_in import leave_a_delivery
 

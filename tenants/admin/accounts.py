@@ -1,35 +1,26 @@
-"""What the pages outside any tenant share: their look, their headers, and their password form."""
+"""What the pages outside any tenant share: their look and their password form."""
 
-from collections.abc import Callable
 from typing import Any, Literal
 
 from django import forms
 from django.contrib import auth
 from django.contrib.auth.models import AnonymousUser
-from django.http import HttpRequest, HttpResponse, HttpResponseBase
+from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.template.response import TemplateResponse
 from django.urls import resolve, reverse
-from django.utils.cache import add_never_cache_headers
 from unfold.widgets import UnfoldAdminEmailInputWidget, UnfoldAdminPasswordWidget
 
-from tenants import authentication, logins
+from tenants import logins
 from tenants.actions import people
 from tenants.admin import visits
 from tenants.admin.entry import NEW_PASSWORD_HELP
 from tenants.admin.sent import posted
 from tenants.admin.site import ConsoleSite
-from tenants.errors import Problem, Suspended, Unauthenticated
+from tenants.errors import Problem, Unauthenticated
 from tenants.models import Membership, User
 
 _PASSWORD_BACKEND = "django.contrib.auth.backends.ModelBackend"
-# A suspended tenant's people may still come and go.
-_OPEN_WHEN_SUSPENDED = {"login", "logout", "switch_tenant", "leave", "jsi18n"}
-# Unfold's Alpine evaluates its attributes, and its theme is an inline style.
-_CONTENT_SECURITY_POLICY = (
-    "default-src 'self'; script-src 'self' 'unsafe-eval'; style-src 'self' 'unsafe-inline'; "
-    "img-src 'self' data:; base-uri 'none'; form-action 'self'; frame-ancestors 'none'"
-)
 
 
 def page(
@@ -119,33 +110,3 @@ class JoinForm(forms.Form):
             if not self.was_mailed:
                 people.check_new_password(self.password)
             raise Unauthenticated("Is not this login's password.", field="password") from None
-
-
-class ConsoleGate:
-    """Middleware: gives all of /admin/ its headers, and closes a suspended tenant's console."""
-
-    def __init__(self, get_response: Callable[[HttpRequest], HttpResponseBase]) -> None:
-        self.get_response = get_response
-
-    def __call__(self, request: HttpRequest) -> HttpResponseBase:
-        response = self.get_response(request)
-        if request.path_info.startswith("/admin/"):
-            response.headers.setdefault("Content-Security-Policy", _CONTENT_SECURITY_POLICY)
-            if not response.has_header("Cache-Control"):
-                add_never_cache_headers(response)
-        return response
-
-    def process_view(self, request: HttpRequest, *view_and_arguments: Any) -> HttpResponse | None:
-        route = request.resolver_match
-        if route is None or route.app_name != "admin" or route.url_name in _OPEN_WHEN_SUSPENDED:
-            return None
-        visit = visits.find(request)
-        if visit is None or not visit.actor.tenant.is_suspended:
-            return None
-        tenant = authentication.tenants_joined(visit.memberships)[visit.actor.tenant.id]
-        context = {
-            "title": "This tenant is suspended",
-            "tenant": tenant,
-            "has_others": len(visit.memberships) > 1,
-        }
-        return page(request, "suspended", context, Suspended.status)

@@ -37,6 +37,7 @@ _TOPICS = {
     "Graph": ["entity", "relation", "suggestion", "subgraph"],
     "Reflection": ["conflict", "run", "step", "feedback", "cluster", "memories"],
     "Access": ["agent", "group", "grant", "key", "person", "invitation"],
+    "Jobs": ["job"],
     "Settings": ["tenant", "model", "schedule", "policy", "quota", "webhook"],
 }
 # The page of an action's target, by how the action's name begins.

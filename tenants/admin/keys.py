@@ -6,7 +6,7 @@ from django.contrib.admin import display
 from django.db.models import Q, QuerySet
 from unfold import widgets
 
-from tenants import access, clock
+from tenants import access
 from tenants.actions import keys
 from tenants.actors import Actor
 from tenants.admin import fields
@@ -117,10 +117,7 @@ class ByStatus(ChoiceFilter):
         return [(status, status.capitalize()) for status in _TONES]
 
     def condition(self, value: str) -> Q:
-        unrevoked, past = Q(revoked_at=None), Q(expires_at__lte=clock.now())
-        return {"active": unrevoked & ~past, "expired": unrevoked & past, "revoked": ~unrevoked}[
-            value
-        ]
+        return ApiKey.having(value)
 
 
 class ByAgent(ChoiceFilter):

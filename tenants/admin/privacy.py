@@ -5,17 +5,14 @@ from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.urls import URLPattern
-from django.views.decorators.http import require_safe
 from unfold import widgets
 
 from tenants import access, receipts
 from tenants.actions import privacy, tenant_deletion
-from tenants.admin import accounts, fields, visits
-from tenants.admin.display import code, label_of, when
+from tenants.admin import fields, visits
 from tenants.admin.forms import ConsoleForm, Done
 from tenants.admin.page import Page
 from tenants.admin.site import opens_own_transactions
-from tenants.errors import NotFound
 from tenants.inputs import checked
 from tenants.redaction import Sensitive
 
@@ -131,25 +128,3 @@ class PrivacyPage(Page):
 
 def _kept(days: int | None) -> str:
     return f"Deleted after {days:,} day{'' if days == 1 else 's'}" if days else "No limit"
-
-
-@require_safe
-def receipt(request: HttpRequest, token: str) -> HttpResponse:
-    try:
-        deletion = receipts.presented(token)
-    except NotFound as problem:
-        return accounts.notice(request, "No such receipt", problem.detail, problem.status)
-    is_done = deletion.finished_at is not None
-    facts = {
-        "Tenant": code(deletion.id),
-        "Requested": f"{when(deletion.requested_at)}, by "
-        + ("the operator" if deletion.requested_by == "operator" else "an owner"),
-        "Completed": when(deletion.finished_at),
-        **{label_of(kind): f"{count:,}" for kind, count in sorted(deletion.deleted.items())},
-    }
-    context = {
-        "title": "The tenant is deleted" if is_done else "The tenant is being deleted",
-        "text": "These rows were deleted." if is_done else "Load this page again to follow along.",
-        "facts": facts,
-    }
-    return accounts.page(request, "receipt", context)

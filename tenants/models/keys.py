@@ -48,3 +48,10 @@ class ApiKey(TenantModel):
         if self.revoked_at:
             return "revoked"
         return "expired" if self.expires_at and self.expires_at <= clock.now() else "active"
+
+    @staticmethod
+    def having(status: str) -> Q:
+        """Matches the keys whose `status` this is."""
+        unrevoked, past = Q(revoked_at=None), Q(expires_at__lte=clock.now())
+        matching = {"active": unrevoked & ~past, "expired": unrevoked & past, "revoked": ~unrevoked}
+        return matching[status]

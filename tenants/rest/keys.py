@@ -2,10 +2,10 @@ from datetime import datetime, timedelta
 from typing import Annotated, Literal
 from uuid import UUID
 
-from django.db.models import Q, QuerySet
+from django.db.models import QuerySet
 from pydantic import BaseModel, Field
 
-from tenants import access, clock
+from tenants import access
 from tenants.actions import keys
 from tenants.actors import Actor
 from tenants.api.paging import Page, PageQuery, paginate
@@ -80,15 +80,12 @@ def _issued(key: keys.IssuedKey) -> KeyIssued:
     return KeyIssued(**dict(_key_out(key.row)), secret=key.secret)
 
 
-def _having(status: Status) -> Q:
-    unrevoked, past = Q(revoked_at=None), Q(expires_at__lte=clock.now())
-    return {"active": unrevoked & ~past, "expired": unrevoked & past, "revoked": ~unrevoked}[status]
-
-
 @routes.get("keys/")
 def list_keys(actor: Actor, query: KeyQuery) -> Page[KeyOut]:
     rows = _keys(actor).filter(**query.model_dump(include={"agent_id"}, exclude_none=True))
-    return paginate(rows.filter(_having(query.status)) if query.status else rows, query, _key_out)
+    return paginate(
+        rows.filter(ApiKey.having(query.status)) if query.status else rows, query, _key_out
+    )
 
 
 @routes.get("keys/<uuid:key_id>/")

@@ -23,7 +23,8 @@ def test_a_document_is_uploaded_and_its_page_follows_the_reading(sign_in, cast):
         page.wait_for_timeout(10)
     held[0].continue_()
 
-    expect(page.get_by_role("status")).to_contain_text("Waiting for a worker")
+    expect(page.get_by_text("The document was uploaded.")).to_be_visible()
+    expect(page.get_by_role("status").filter(has_text="Waiting for a worker")).to_be_visible()
     cast.run_jobs()
     expect(page.get_by_text("Ready")).to_be_visible()
     expect(page.get_by_text("<img src=x onerror=alert(1)>").last).to_be_visible()

@@ -24,8 +24,8 @@ document.addEventListener("submit", (event) => {
   request.onerror = () => show("The connection broke. Try again.", "danger");
   request.onload = () => {
     const refused = request.response?.getElementById("console-form");
-    if (new URL(request.responseURL).pathname !== location.pathname) {
-      location.assign(request.responseURL);
+    if (request.status === 204) {
+      location.assign(request.getResponseHeader("Location"));
     } else if (refused) {
       form.replaceWith(refused);
       refused.querySelector("[type=file]").focus();
@@ -34,6 +34,7 @@ document.addEventListener("submit", (event) => {
     }
   };
   request.open("POST", location.pathname);
+  request.setRequestHeader("Console-Upload", "true");
   request.responseType = "document";
   request.send(new FormData(form));
   show("Uploading", "info");
