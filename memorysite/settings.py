@@ -1,5 +1,6 @@
 """Django's settings. What an operator may change comes from `memorysite.config`."""
 
+import ssl
 from datetime import timedelta
 from importlib.metadata import version
 from pathlib import Path
@@ -199,6 +200,9 @@ REDIS_TRANSPORT_OPTIONS = {
     "ack_emulation": False,
 }
 CELERY_BROKER_URL = CONFIG.redis_url or "filesystem://localhost"
+if CELERY_BROKER_URL.lower().startswith("rediss:"):
+    # Left alone, kombu would accept any certificate. Options in the URL replace this.
+    CELERY_BROKER_USE_SSL = {"ssl_cert_reqs": ssl.CERT_REQUIRED}
 CELERY_BROKER_TRANSPORT = None if CONFIG.redis_url else "memorysite.broker:Transport"
 CELERY_BROKER_TRANSPORT_OPTIONS: dict[str, Any] = (
     REDIS_TRANSPORT_OPTIONS

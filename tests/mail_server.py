@@ -22,11 +22,15 @@ class _Conversation(StreamRequestHandler):
     def handle(self):
         self.say("220 ready")
         recipients = []
-        for line in self.rfile:
+        while line := self.rfile.readline():
             verb, _, rest = line.decode().strip().partition(" ")
             match verb.upper():
                 case "EHLO":
-                    self.say("250-here\r\n250 AUTH PLAIN")
+                    self.say("250-here\r\n250-STARTTLS\r\n250 AUTH PLAIN")
+                case "STARTTLS":
+                    self.say("220 go on")
+                    self.request = self.server.tls.wrap_socket(self.request, server_side=True)
+                    self.setup()
                 case "AUTH":
                     self.server.login = base64.b64decode(rest.split()[1]).decode().split("\0")[1:]
                     self.say("235 welcome")
@@ -56,6 +60,7 @@ class Inbox(ThreadingTCPServer):
         self.received = queue.Queue()
         self.refuses = False
         self.login = None
+        self.tls = None  # a context, for STARTTLS
 
     def link_for(self, address):
         """The link in the next message, which must be to this address alone."""

@@ -2,6 +2,7 @@
 
 from contextlib import ExitStack
 from datetime import timedelta
+from urllib.parse import urlsplit
 from uuid import UUID, uuid4
 
 import pytest
@@ -12,7 +13,7 @@ from memorysite.runtime import checkup
 from tenants import directory, projections
 from tenants.actions import projection_drift, projection_feed, projection_upkeep
 from tenants.models import Job, Projection, ProjectionChange
-from tests import commands, stores
+from tests import certificates, commands, stores
 from tests.cast import Cast, later, ok
 from tests.graph import test_traversal
 from tests.graph.viewer import Viewer
@@ -254,6 +255,25 @@ class TestEveryStore:
         for cast, reason in [(backend.cast, "TimeoutError"), (other, "a moment ago")]:
             with pytest.raises(projections.StoreDown, match=reason):
                 projection_feed.send(backend.live, actor=cast.operator)
+
+    def test_it_is_reached_over_tls_if_its_certificate_is_trusted(
+        self, backend, settings, monkeypatch, tmp_path
+    ):
+        certificate = certificates.self_signed("localhost", tmp_path)
+        plain, projection = urlsplit(backend.switch.url), backend.live
+        secure = {"http": "https", "bolt": "bolt+s"}[plain.scheme]
+        login = plain.netloc.removesuffix(f"127.0.0.1:{plain.port}")
+
+        def exists():
+            with certificates.in_front_of(plain.port, certificate) as port:
+                url = f"{secure}://{login}localhost:{port}"
+                monkeypatch.setattr(settings.CONFIG, f"{backend.name}_url", url)
+                return projections.store(backend.name).exists(projection)
+
+        with pytest.raises(Exception, match=r"CERTIFICATE_VERIFY_FAILED|SSLCertVerificationError"):
+            exists()
+        monkeypatch.setenv("SSL_CERT_FILE", str(certificate))
+        assert exists()
 
     def test_reindex_builds_anew_and_swaps(self, backend):
         other = backend.tenant()

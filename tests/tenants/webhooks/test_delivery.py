@@ -3,18 +3,16 @@
 import socket
 import ssl
 import threading
-from datetime import UTC, datetime, timedelta
+from datetime import datetime, timedelta
 
 import pytest
-from cryptography import x509
-from cryptography.hazmat.primitives import hashes, serialization
-from cryptography.hazmat.primitives.asymmetric import ec
 from django.db import connection
 from standardwebhooks import WebhookVerificationError
 
 from tenants import clock, jobs, outbound, targets, webhook_sending
 from tenants.actions import deliveries
 from tenants.models import Delivery, Job, Webhook
+from tests import certificates
 from tests.cast import at_once, later, ok, refusal
 from tests.receiver import Receiver
 
@@ -186,30 +184,11 @@ def test_the_guards_refusal_at_the_time_of_use_is_logged(cast, hook, receiver, m
     assert receiver.received == []
 
 
-def self_signed(name, folder):
-    key, now = ec.generate_private_key(ec.SECP256R1()), datetime.now(UTC)
-    subject = x509.Name([x509.NameAttribute(x509.NameOID.COMMON_NAME, name)])
-    certificate = (
-        x509.CertificateBuilder(subject, subject, key.public_key(), 1)
-        .not_valid_before(now - timedelta(days=1))
-        .not_valid_after(now + timedelta(days=1))
-        .add_extension(x509.SubjectAlternativeName([x509.DNSName(name)]), critical=False)
-        .sign(key, hashes.SHA256())
-    )
-    pem, path = serialization.Encoding.PEM, folder / "receiver.pem"
-    private = key.private_bytes(
-        pem, serialization.PrivateFormat.PKCS8, serialization.NoEncryption()
-    )
-    path.write_bytes(certificate.public_bytes(pem) + private)
-    return path
-
-
 def test_a_certificate_is_checked_against_the_name(cast, names, tmp_path, monkeypatch):
-    path, serving = self_signed("hooks.test", tmp_path), ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
-    serving.load_cert_chain(path)
+    path = certificates.self_signed("hooks.test", tmp_path)
     monkeypatch.setattr(outbound, "tls", lambda: ssl.create_default_context(cafile=path))
     names.update({"hooks.test": ["127.0.0.1"], "other.test": ["127.0.0.1"]})
-    with Receiver(serving) as receiver:
+    with Receiver(certificates.serving(path)) as receiver:
         right, wrong = (
             send_test(cast, ok(cast.admin.post("/webhooks", url=f"https://{name}:{receiver.port}")))
             for name in names
