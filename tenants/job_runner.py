@@ -1,7 +1,6 @@
 """Claiming and running jobs. A handler may run more than once, so it must be safe to repeat."""
 
 import logging
-import threading
 import time
 from collections.abc import Callable, Collection, Iterator
 from contextlib import contextmanager
@@ -11,12 +10,11 @@ from typing import Literal
 from uuid import UUID
 
 from django.conf import settings
-from django.db import DatabaseError, connection
 from django.db.models import BooleanField, QuerySet
 from django.db.models.expressions import RawSQL
 from django.utils.module_loading import import_string
 
-from tenants import authentication, clock, jobs, locks, metrics, queues, tracing
+from tenants import authentication, clock, jobs, leases, locks, metrics, queues, tracing
 from tenants.actors import Actor
 from tenants.errors import Conflict, Problem, Unavailable
 from tenants.models import Job, JobStatus
@@ -28,8 +26,6 @@ logger = logging.getLogger(__name__)
 Handler = Callable[[Job, Actor], jobs.Payload]
 Outcome = Literal["succeeded", "paused", "retried", "failed"]
 
-# How long the job of a killed worker waits. A live worker renews its lease.
-LEASE = timedelta(seconds=30)
 # With the wait doubling from two seconds, a job has failed after about a minute.
 MAX_ATTEMPTS = 6
 
@@ -78,11 +74,12 @@ def _take_turn(job: Job | None) -> bool:
 
 
 def _run(job: Job) -> Outcome:
+    lease = leases.Lease(job)
     if job.attempts > MAX_ATTEMPTS:
-        return _fail(job, "The worker stopped while running this job, on every attempt.")
+        return _fail(lease, "The worker stopped while running this job, on every attempt.")
     try:
         handler: Handler = import_string(settings.JOB_HANDLERS[job.kind])
-        with _lease_renewed(job):
+        with lease.renewed():
             actor = authentication.system(job.tenant_id)
             tracing.note_tenant(actor.tenant.slug)
             result = handler(job, actor)
@@ -91,16 +88,18 @@ def _run(job: Job) -> Outcome:
         # A long job fails by faults in a row, and not by all that it has ever met.
         attempts = job.attempts - 1 if pause.so_far == job.result else 0
         again = {"attempts": attempts, "due_at": due_at, "result": pause.so_far}
-        _update(job, status=JobStatus.QUEUED, **again)
+        lease.update(status=JobStatus.QUEUED, **again)
         return "paused"
     except Problem as problem:
         logger.warning("Attempt %d at %s: %s", job.attempts, job.kind, problem)
-        return _fail(job, str(problem), for_good=not isinstance(problem, Unavailable | Conflict))
+        return _fail(lease, str(problem), for_good=not isinstance(problem, Unavailable | Conflict))
     except Exception as error:
         logger.exception("Attempt %d at %s raised an error.", job.attempts, job.kind)
         # Its message might quote users' text.
-        return _fail(job, f"An internal error ({type(error).__name__}). The worker's log has more.")
-    _update(job, status=JobStatus.SUCCEEDED, result=result, error="", finished_at=clock.now())
+        return _fail(
+            lease, f"An internal error ({type(error).__name__}). The worker's log has more."
+        )
+    lease.update(status=JobStatus.SUCCEEDED, result=result, error="", finished_at=clock.now())
     return "succeeded"
 
 
@@ -117,45 +116,18 @@ def _claim(rows: QuerySet[Job]) -> Job | None:
     due = rows.filter(OPEN, due_at__lte=now).order_by("due_at")
     job = due.select_for_update(skip_locked=True, of=["self"]).first()
     if job is not None:
-        job.status, job.attempts, job.due_at = JobStatus.RUNNING, job.attempts + 1, now + LEASE
+        job.status, job.due_at = JobStatus.RUNNING, now + leases.LEASE
+        job.attempts += 1
         job.save(update_fields=["status", "attempts", "due_at"])
     return job
 
 
-def _fail(job: Job, reason: str, *, for_good: bool = False) -> Outcome:
+def _fail(lease: leases.Lease, reason: str, *, for_good: bool = False) -> Outcome:
+    job = lease.job
     if for_good or job.attempts >= MAX_ATTEMPTS:
-        _update(job, status=JobStatus.FAILED, error=reason, finished_at=clock.now())
+        lease.update(status=JobStatus.FAILED, error=reason, finished_at=clock.now())
         return "failed"
     backoff = timedelta(seconds=2**job.attempts)
-    _update(job, status=JobStatus.QUEUED, error=reason, due_at=clock.now() + backoff)
+    lease.update(status=JobStatus.QUEUED, error=reason, due_at=clock.now() + backoff)
     jobs.wake(job.tenant_id, queue=queues.of(job.kind), after=backoff)
     return "retried"
-
-
-def _update(job: Job, **changes: object) -> None:
-    """Change the row, unless our lease ran out and another worker has claimed it since."""
-    with tenant_transaction(job.tenant_id):
-        ours = Job.objects.filter(id=job.id, status=JobStatus.RUNNING, attempts=job.attempts)
-        ours.update(**changes)
-
-
-@contextmanager
-def _lease_renewed(job: Job) -> Iterator[None]:
-    done = threading.Event()
-
-    def renew() -> None:
-        while not done.wait(LEASE.total_seconds() / 3):
-            try:
-                _update(job, due_at=clock.now() + LEASE)
-            except DatabaseError as error:
-                logger.warning("Could not renew the lease of job %s: %s", job.id, error)
-            finally:
-                connection.close()
-
-    renewer = threading.Thread(target=renew, name="lease", daemon=True)
-    renewer.start()
-    try:
-        yield
-    finally:
-        done.set()
-        renewer.join()

@@ -9,7 +9,7 @@ from django_celery_beat.models import PeriodicTask
 from reflection import tasks
 from reflection.actions import runs
 from reflection.models import Run, RunKind
-from tenants import clock, job_runner, jobs
+from tenants import clock, job_runner, jobs, leases
 from tenants.models import Job
 from tests.cast import at_once, later, ok, refusal
 
@@ -85,7 +85,7 @@ def test_a_run_goes_on_after_its_worker_dies(cast, parser, monkeypatch):
         patch.setitem(runs._STAGES[RunKind.REFLECT], "decay", die)
         with pytest.raises(Killed):
             cast.run_jobs()
-    with later(seconds=job_runner.LEASE.seconds + 1):
+    with later(seconds=leases.LEASE.seconds + 1):
         cast.run_jobs()
     result = ok(cast.admin.get(f"/jobs/{job_id}"))["result"]
     assert (result["flagged"], result["assessed"]) == (1, 2)

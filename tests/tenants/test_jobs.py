@@ -8,7 +8,8 @@ from memorysite.broker import WholeMessageChannel
 from memorysite.celery import app
 from tenants import clock, job_runner, jobs, queues, tasks
 from tenants.errors import Unavailable
-from tenants.job_runner import LEASE, MAX_ATTEMPTS
+from tenants.job_runner import MAX_ATTEMPTS
+from tenants.leases import LEASE
 from tenants.models import Job
 from tests.cast import Cast, at_once, later, ok
 
@@ -33,6 +34,16 @@ def overrun(job, actor):
         with later(**PAST_THE_LEASE):
             job_runner.run_next(actor.tenant.id)
     return {"attempt": job.attempts}
+
+
+def overrun_a_pause(job, actor):
+    """Meanwhile another worker makes progress and pauses, and a third is at work."""
+    if clock.now() > job.created_at + LEASE:
+        raise jobs.Unfinished({"done": 1})
+    with later(**PAST_THE_LEASE):
+        job_runner.run_next(actor.tenant.id)
+        assert job_runner.claim(actor.tenant.id).attempts == job.attempts
+    return {"done": 0}
 
 
 @pytest.fixture
@@ -134,6 +145,12 @@ def test_a_worker_that_lost_its_lease_cannot_overwrite_the_outcome(cast, start):
     job = start(overrun)
     cast.run_jobs()
     assert shown(cast, job)["result"] == {"attempt": 2}
+
+
+def test_nor_can_it_end_a_later_claim_that_has_the_same_count_of_attempts(cast, start):
+    job = start(overrun_a_pause)
+    job_runner.run_next(cast.tenant_id)
+    assert (shown(cast, job)["status"], shown(cast, job)["result"]) == ("running", {"done": 1})
 
 
 def test_a_worker_is_woken_only_after_the_commit(cast, start, woken):
