@@ -175,6 +175,13 @@ def test_a_streamed_reply_is_kept_for_repeats_only_if_nothing_in_it_is_redacted(
     assert bool(redacting.rows(IdempotencyRecord)) == is_kept
 
 
+def test_a_report_does_not_keep_the_start_of_a_secret(redacting):
+    row = {"content": "Paid", "occurred_at": f"The day on which I used {SECRETS[0]}"}
+    [error] = imported(redacting, redacting.admin, [row])["errors"]
+    assert "occurred_at" in error["problem"]
+    assert "4111" not in error["problem"]
+
+
 def test_an_export_is_not_restored_round_the_redaction(redacting):
     plain = Cast()
     assert plain.admin.remember(TEXT, user_id="ann")["content"] == TEXT

@@ -20,6 +20,7 @@ from transfer.actions.import_loaders import ArchiveLoader, Loader, RowLoader
 from transfer.actions.import_outcome import Outcome
 from transfer.formats.contract import ArchiveLine, BadRow, Format, Item, Note, Unreadable
 from transfer.formats.reading import Items, open_items
+from transfer.formats.values import without_cut_quotations
 from transfer.import_options import ImportOptions
 from transfer.models import Import
 from transfer.storable import storable
@@ -134,7 +135,8 @@ def _advance(record: Import, count: int, outcome: Outcome, progress: float, call
 
 def _quotable(text: str, actor: Actor) -> str:
     """A report quotes the file."""
-    return actor.tenant.redaction.of_text(storable(text))
+    redaction = actor.tenant.redaction
+    return storable(redaction.of_text(without_cut_quotations(text)) if redaction.kinds else text)
 
 
 def _batches(items: Iterable[Item]) -> Iterator[list[Item]]:

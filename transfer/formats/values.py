@@ -35,6 +35,11 @@ def shown(value: object) -> str:
     return f"'{text[:40]}…'" if len(text) > 40 else f"'{text}'"
 
 
+def without_cut_quotations(text: str) -> str:
+    """Of those that `shown` makes. The start of a secret does not have a secret's shape."""
+    return re.sub(r"'.{40}…'", "'…'", text)
+
+
 def is_nothing(value: object) -> bool:
     """A spelling of "no value", for the fields in which it cannot be meant as text."""
     return isinstance(value, str) and len(value) < 8 and value.strip().lower() in _NOTHING
