@@ -37,6 +37,8 @@ _SHARING_A_KEY = f"""
     )
     FROM unnest(%s::uuid[], %s::bigint[], %s::timestamptz[]) AS wanted (id, digest, moment)
 """
+# With stale statistics the planner would read and sort all that share a key, not the first few.
+_SORTING = "SELECT set_config('enable_sort', %s, true)"
 _OWN_VECTORS = """
     SELECT memory_id, halfvec_send(embedding) FROM memories_searchrow
     WHERE memory_id = ANY(%(ids)s::uuid[]) AND part = 0 AND model = %(model)s
@@ -112,8 +114,10 @@ def _sharing_a_key(filed: Sequence[ClaimKey]) -> dict[UUID, list[UUID]]:
         return {}
     columns = zip(*((key.memory_id, key.digest, key.valid_from) for key in filed), strict=True)
     found: dict[UUID, list[list[UUID]]] = defaultdict(list)
+    sql.rows(_SORTING, ["off"])
     for memory_id, sharing in sql.rows(_SHARING_A_KEY, list(map(list, columns))):
         found[memory_id].append(sharing)
+    sql.rows(_SORTING, ["on"])
     return {
         memory_id: list(dict.fromkeys(chain(*sorted(groups, key=len))))[:_MOST_BY_KEYS]
         for memory_id, groups in found.items()
