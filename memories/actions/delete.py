@@ -1,5 +1,6 @@
 """Destroying memories, and what was derived from them alone."""
 
+import time
 from collections.abc import Collection, Sequence
 from datetime import datetime
 from uuid import UUID
@@ -139,7 +140,8 @@ def _expiry_by_sources(memory: Memory) -> datetime | None:
 def purge_expired(job: Job, actor: Actor) -> jobs.Payload:
     """Expired memories are hidden at once, and deleted here."""
     expired = Memory.objects.filter(tenant=actor.tenant.id, expires_at__lte=clock.now())
-    count = 0
+    count = (job.result or {}).get("deleted", 0)
+    turn_ends = time.monotonic() + jobs.TURN_SECONDS
     while True:
         with tenant_transaction(actor.tenant.id):
             batch = list(expired.values_list("id", flat=True)[:_ROWS_PER_TRANSACTION])
@@ -147,3 +149,5 @@ def purge_expired(job: Job, actor: Actor) -> jobs.Payload:
                 return {"deleted": count}
             destroy(batch, "memory.expired", actor=actor)
         count += len(batch)
+        if time.monotonic() > turn_ends:
+            raise jobs.Unfinished({"deleted": count})

@@ -2,7 +2,10 @@ from datetime import timedelta
 
 import pytest
 
-from tenants import clock, jobs
+from memories.actions import delete
+from memories.models import Memory
+from tenants import clock, job_runner, jobs
+from tenants.models import Job
 from tests.cast import from_now, later, ok
 from tests.memories.documents.calls import chunks_in, shown, stored
 
@@ -83,3 +86,17 @@ def test_the_purge_deletes_what_has_expired_and_no_more(cast):
         cast.run_jobs()
     assert cast.tables_with("zqxmarker") == set()
     assert cast.admin.listed() == ["Lasts longer"]
+
+
+def test_a_long_purge_takes_turns_and_counts_them_all(cast, monkeypatch):
+    for text in ("One", "Two", "Three"):
+        cast.admin.remember(text, expires_at=from_now(hours=1))
+    cast.run_jobs()
+    monkeypatch.setattr(delete, "_ROWS_PER_TRANSACTION", 2)
+    monkeypatch.setattr(jobs, "TURN_SECONDS", 0)
+    with later(hours=2):
+        jobs.enqueue_for_period(cast.tenant_id, "purge_expired", timedelta(hours=1))
+        job_runner.run_next(cast.tenant_id)
+        assert len(cast.rows(Memory)) == 1
+        cast.run_jobs()
+    assert [job.result for job in cast.rows(Job, kind="purge_expired")] == [{"deleted": 3}]
