@@ -25,7 +25,7 @@ class StrictParser(Parser):
     def parse_body(self, request: HttpRequest) -> dict[str, Any]:
         # Bad bytes pass as lone surrogates, so that the walk below can name their field.
         text = request.body.decode("utf-8-sig", "surrogateescape")
-        _check_count(text)
+        check_count(text)
         try:
             body = json.loads(text, object_pairs_hook=_without_repeats, strict=False)
         except json.JSONDecodeError as error:
@@ -46,7 +46,7 @@ class StrictParser(Parser):
 
 def parse_json(text: str, *, field: str) -> Any:
     """A field of a form that holds JSON."""
-    _check_count(text)
+    check_count(text)
     try:
         value = json.loads(text, object_pairs_hook=_without_repeats, strict=False)
     except (ValueError, RecursionError):
@@ -55,7 +55,7 @@ def parse_json(text: str, *, field: str) -> Any:
     return value
 
 
-def _check_count(text: str) -> None:
+def check_count(text: str) -> None:
     """Before parsing: as objects, a body of brackets takes thirty times its size."""
     if sum(map(text.count, ",[{")) <= limits.BODY_VALUES:
         return

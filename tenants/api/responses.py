@@ -9,6 +9,7 @@ from pydantic import BaseModel
 
 from tenants import idempotency, limits
 from tenants.api.auth import Request
+from tenants.api.parsing import check_count
 from tenants.errors import Invalid
 from tenants.idempotency import Answer
 
@@ -68,6 +69,7 @@ def _spelled(request: Request, body: str | None) -> str:
 
 def _canonical(body: bytes) -> str:
     """The order of fields and the spacing do not make it another request."""
+    check_count(body.decode(errors="replace"))  # a route that takes no body has not parsed it
     try:
         return json.dumps(json.loads(body, strict=False), sort_keys=True)
     except (ValueError, RecursionError):  # it is empty, or the route takes none and ignores it

@@ -1,6 +1,6 @@
 import pytest
 
-from tenants import jobs
+from tenants import jobs, limits
 from tenants.errors import Invalid
 from tests import commands
 from tests.cast import ok, refusal
@@ -42,6 +42,11 @@ def test_a_retry_ignores_its_body_even_with_an_idempotency_key(cast, failed):
     for body in (b"again", b"\xff", b"[" * 100_000, b""):
         once = {"Idempotency-Key": "k"}
         assert cast.owner.request("POST", f"{failed}/retry", body, headers=once).status_code == 202
+
+
+def test_a_body_that_is_ignored_has_the_limit_on_values_too(cast, failed):
+    body, once = b"[" + b"[]," * limits.BODY_VALUES + b"0]", {"Idempotency-Key": "k"}
+    assert refusal(cast.owner.request("POST", f"{failed}/retry", body, headers=once))[0] == 413
 
 
 def test_the_operator_can_run_all_failed_jobs_again(cast, failed):
