@@ -26,17 +26,27 @@ logger = logging.getLogger(__name__)
 _CRASHES = {-signal.SIGSEGV, -signal.SIGABRT, -signal.SIGBUS, -signal.SIGILL, -signal.SIGTRAP}
 _REFUSALS = {each.__name__: each for each in (Invalid, TooLarge)}
 _MEBIBYTE = 1024**2
+# The worst notes that were tried within these took about a second.
+_NOTE_BYTES, _NOTE_CELLS = 16 * 1024, 20_000
 
 
 def read(data: bytes, format: Format) -> Reading:
-    """As `reading.read`. Plain text is read here, since its size bounds its cost."""
-    if format == Format.TEXT:
+    """As `reading.read`."""
+    if _is_surely_cheap(data, format):
         return reading.read(data, format)
     answer = json.loads(_run(data, format))
     if "refusal" in answer:
         raise _REFUSALS[answer["refusal"]](answer["detail"], field=answer["field"])
     blocks = [Block(Shape[shape], *rest) for shape, *rest in answer["blocks"]]
     return Reading(blocks, answer["pages"], answer["pages_without_text"])
+
+
+def _is_surely_cheap(data: bytes, format: Format) -> bool:
+    """A process takes a tenth of a second to start, which would add up over a folder of notes."""
+    if format == Format.MARKDOWN and len(data) <= _NOTE_BYTES:
+        # A table's short rows are filled up, so it may have a cell for each bar and each line.
+        return data.count(b"|") * len(data.splitlines()) <= _NOTE_CELLS
+    return format == Format.TEXT  # its size bounds its cost
 
 
 def _run(data: bytes, format: Format) -> bytes:
