@@ -10,11 +10,16 @@ _NUMBER_GOES_BACK = pattern(
     rf"(?:\d[.,/-]|\b(?:hundred|thousand)(?: and)? |\b{NUMBER} (?:or|to) |between {NUMBER} and )$"
 )
 _FRACTION = pattern(r"\b(?:half(?: of)?|(?:quarter|third)s? of) $")
-_AMOUNT_BEFORE = pattern(rf"\b(?P<duration>for )?{_AMOUNT},?(?: and)? $")
+_DURATION = (
+    r"for (?:(?:about|around|over|under|nearly|almost|roughly|only|just|at least"
+    r"|(?:more|less) than|the (?:last|past|next)) ){0,2}"
+)
+# Not ", and", which begins another clause.
+_AMOUNT_BEFORE = pattern(rf"\b(?P<duration>{_DURATION})?{_AMOUNT}(?:,| and)? $")
 _AMOUNT_AFTER = pattern(rf"s?(?: and)? {_AMOUNT}")
 _HALF_AFTER = pattern(r"s? and a half\b")
-# Characters read before the count: enough for "for seventy-seven fortnights, and ".
-_REACH = 40
+# Characters read before the count: enough for "for just more than seventy-seven fortnights and ".
+_REACH = 50
 
 
 def is_partial(site: Site) -> bool:

@@ -243,7 +243,7 @@ _SHAPES: list[tuple[str, Callable[[_Match], Value | None]]] = [
     ),
     (rf"(?:the end of )?q(?P<quarter>[1-4]){_YEAR}", _date),
     (rf"(?P<every>every |each )?(?P<name>{_any(_WEEKDAYS)})(?P<plural>s)?", _weekday),
-    (rf"(?P<hour>\d\d?|{_SMALL})(?:[:.](?P<minute>\d\d))? ?{_HALF}", _clock),
+    (rf"(?P<hour>\d\d?|{_SMALL})(?:[:.](?P<minute>\d\d))?(?: in the | )?{_HALF}", _clock),
     (r"(?P<hour>\d\d?):(?P<minute>\d\d)|noon|midday|midnight", _clock),
     (rf"(?P<past>half past )(?P<hour>\d\d?|{_SMALL})", _clock),
     (rf"(?P<hour>\d\d?|{_SMALL})(?: o'clock| in the {_DAYTIME})", _clock),

@@ -26,6 +26,8 @@ I quit about 3 years ago | 2020-01-01 | 2020-12-31 | year
 I quit a year and a half ago | 2021-11-01 | 2021-11-30 | month
 I quit half a year ago | 2022-11-01 | 2022-11-30 | month
 I was away for a year two months ago | 2023-03-01 | 2023-03-31 | month
+I was there three years, and two days ago I quit | 2023-05-22 | 2023-05-22 | day
+We dated for just over a year and three days ago we wed | 2023-05-21 | 2023-05-21 | day
 I took a week two years ago | 2021-01-01 | 2021-12-31 | year
 I'll go in a year and a half | 2024-11-01 | 2024-11-30 | month
 We met a year ago today | 2022-05-24 | 2022-05-24 | day

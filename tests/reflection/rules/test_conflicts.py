@@ -39,6 +39,7 @@ CONFLICTS = table("""
     value | Backups run nightly | Backups are taken once a week
     value | The project requires Python 3.9 | The project runs on Python 3.12
     value | My cat Luna is four years old | Luna is nine
+    value | The call is at 7 in the am | The call is at 7pm
     value | The call is at 7 in the morning | The call is at 7 in the evening
     constraint | Allergic to peanuts | Has a peanut butter sandwich for lunch
     constraint | Follows a vegan diet | Favourite food is cheese fondue
