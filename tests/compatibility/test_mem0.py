@@ -4,8 +4,9 @@ from dataclasses import replace
 
 import pytest
 
+from memories.actions import delete
 from memories.models import Memory
-from memorysite.mem0 import reading, writing
+from memorysite.mem0 import reading
 from tenants import clock
 from tenants.models import Tenant
 from tests.cast import Cast, later, ok
@@ -162,7 +163,7 @@ def test_facts_follow_their_message_and_delete_all_leaves_none(cast, mem0, parse
     assert len(mem0.listed(ANN)) == 3
     assert mem0.listed(ANN, latest_only=True) == ["I moved to Porto.", "I work in Zanzibar."]
 
-    monkeypatch.setattr(writing, "_ROWS_PER_TRANSACTION", 3)
+    monkeypatch.setattr(delete, "_ROWS_PER_TRANSACTION", 3)
     assert ok(mem0.delete_all(**ANN))["deleted"] == 4
     assert cast.admin.listed(**ANN) == []
     assert mem0.listed(BOB) == ["I live in Oslo."]
